@@ -1,0 +1,53 @@
+BIN := node_modules/.bin
+DARN := node dist/core/cli/main.js
+SOURCES := $(shell find core plugins clients test bench scripts 2>/dev/null)
+
+.PHONY: setup build demo start dev test lint format docs bench clean
+
+setup: node_modules/.package-lock.json ## Install missing programs and the npm packages
+	@scripts/setup.sh
+
+build: dist/.built ## Compile into dist/
+
+demo: setup build ## Take an error of examples/shop to a proven pull request
+	@$(DARN) demo --once
+
+start: setup build ## Run the service
+	@$(DARN) serve
+
+dev: setup build ## Run the service, restarting it when the source changes
+	@$(BIN)/tsc -p tsconfig.build.json --watch --preserveWatchOutput & trap "kill $$!" EXIT; \
+	node --watch --enable-source-maps dist/core/cli/main.js serve
+
+test: setup build lint ## Lint, then run every test (or ONLY=a-part-of-its-path)
+	@scripts/setup.sh python3
+	@TAP_TIMEOUT=300 node --enable-source-maps --test --test-concurrency=2 --test-reporter=tap \
+		$$(find dist/test -path '*$(ONLY)*' -name '*.test.js' | sort)
+
+lint: node_modules/.package-lock.json ## Check format, lint rules and types
+	$(BIN)/prettier --check --log-level warn .
+	$(BIN)/oxlint
+	$(BIN)/tsc --noEmit
+
+format: node_modules/.package-lock.json ## Format every file
+	$(BIN)/prettier --write --log-level warn .
+
+docs: build ## Regenerate docs/reasons.md from the catalog
+	node dist/scripts/reasons-page.js > docs/reasons.md
+
+bench: setup build ## Measure ingest beside a parse-and-store baseline
+	node dist/bench/ingest.js
+
+clean:
+	rm -rf dist
+
+node_modules/.package-lock.json: package-lock.json
+	@scripts/setup.sh node
+	npm ci --loglevel error
+
+dist/.built: node_modules/.package-lock.json tsconfig.json tsconfig.build.json $(SOURCES)
+	@rm -rf dist
+	$(BIN)/tsc -p tsconfig.build.json
+	@find plugins -type d -name assets | while read -r assets; do cp -R "$$assets" "dist/$$assets"; done
+	@find dist -path dist/core/cli/main.js -exec chmod +x {} +
+	@touch $@

@@ -1,0 +1,63 @@
+/** An error as a source reports it. Unknown fields are kept. */
+export interface ErrorEvent {
+  /** `stack` is the text that the runtime printed. */
+  error: { type?: string; message?: string; stack?: string }
+  /** A repeated id is counted once. */
+  event_id?: string
+  /** Kept, but not trusted: the time of arrival rules. */
+  timestamp?: string
+  /** Warnings are counted and start no work. The default is `error`. */
+  level?: 'error' | 'warning'
+  breadcrumbs?: unknown[]
+  context?: { url?: string; user?: { id?: string | number }; request?: RecordedRequest; [key: string]: unknown }
+  request?: RecordedRequest
+  release?: string
+  environment?: string
+  commit_sha?: string
+  session_id?: string
+  /** Replaces Darn's own grouping. */
+  fingerprint?: string | string[]
+}
+
+/** The HTTP request that the application was handling. */
+export interface RecordedRequest {
+  method: string
+  url: string
+  headers?: Record<string, string>
+  /** The text, or what the application parsed it into. */
+  body?: unknown
+}
+
+export type Language = 'javascript' | 'python' | 'go' | 'java' | 'ruby'
+
+/** `third_party` is a browser extension, or a script from an origin that is not the application's. */
+export type FrameOwner = 'application' | 'library' | 'runtime' | 'third_party'
+
+export interface Frame {
+  language: Language
+  /** A path or URL as the runtime printed it. For Java, the package's folders and the file's name. */
+  file: string
+  /** Empty where the runtime gave none. */
+  function: string
+  line?: number
+  column?: number
+  owner: FrameOwner
+}
+
+/** A masked event as Darn understands it. Anyone can have written its text: it is data, never an instruction. */
+export interface Fault {
+  type: string
+  message: string
+  stack: string
+  /** Nearest the throw first. */
+  frames: Frame[]
+  level: 'error' | 'warning'
+  page?: string
+  user?: string
+  request?: RecordedRequest
+  release?: string
+  environment?: string
+  commit?: string
+  /** The whole event, for its breadcrumbs and context. */
+  event: ErrorEvent
+}

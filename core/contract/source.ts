@@ -1,0 +1,35 @@
+/** A source translates and does nothing else. Keys, origins, limits, masking, grouping and storage belong to core. */
+export interface Source {
+  routes: SourceRoute[]
+}
+
+/** A POST route on Darn's server. */
+export interface SourceRoute {
+  /** In Fastify's syntax, such as `/hooks/:name`. */
+  path: string
+  /** Finds the project key. Core checks it before it reads the body. */
+  key(request: SourceRequest): string | undefined
+  /** `body` is already unpacked, and within the size limit. */
+  receive(request: SourceRequest, body: Uint8Array, ingest: Ingest): Promise<SourceReply>
+}
+
+export interface SourceRequest {
+  headers: Record<string, string | string[] | undefined>
+  query: Record<string, string | string[] | undefined>
+  params: Record<string, string | undefined>
+}
+
+export interface SourceReply {
+  status: number
+  /** Sent as JSON. */
+  body: unknown
+}
+
+/**
+ * Takes values in the shape of `ErrorEvent`, and resolves after their commit with a receipt for each, in order.
+ * Core owns the values from then on. It rejects when the project is over its rate or the database is away:
+ * let that pass, and core gives the sender the right answer.
+ */
+export type Ingest = (events: unknown[]) => Promise<Receipt[]>
+
+export type Receipt = { event_id: string; incident_id: number } | { error: string }

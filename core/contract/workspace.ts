@@ -1,0 +1,47 @@
+/** A step's view of the project: its history to read, and a sandbox to run it in. */
+export interface Workspace {
+  /** The commit that the error came from where that is known, and otherwise the head of the default branch. */
+  base: string
+  commands: Commands
+  /** `base` and its first parents, newest first. */
+  history(limit: number): Promise<Commit[]>
+  /** What a commit changed against its first parent. */
+  changedFiles(commit: string): Promise<ChangedFile[]>
+  read(commit: string, path: string): Promise<Uint8Array | undefined>
+  /** Runs a command in a fresh sandbox, on a commit with the changes applied and its dependencies installed. */
+  run(commit: string, changes: Change[], command: string): Promise<Trial>
+}
+
+/** The project's own commands, run at the root of its repository. */
+export interface Commands {
+  test?: string
+  /** Starts the application, listening on the port in `PORT`. */
+  start?: string
+  /** Fails with the error while the bug is there. */
+  reproduce?: string
+}
+
+export interface Commit {
+  sha: string
+  subject: string
+  tags: string[]
+}
+
+export interface ChangedFile {
+  path: string
+  /** False for what the gate lets no patch touch: tests, CI files, dependency lists and the like. */
+  patchable: boolean
+}
+
+export interface Change {
+  /** The new content of each file by its path; `null` deletes it. */
+  files: Record<string, string | Uint8Array | null>
+  /** The commit that the contents were written for, `base` by default. Core merges them onto any other. */
+  against?: string
+}
+
+export type Trial =
+  /** `showsFault`: the output has the production error's type, message and nearest application frame. */
+  | { kind: 'ran'; passed: boolean; showsFault: boolean; output: string }
+  | { kind: 'conflict' }
+  | { kind: 'install_failed'; output: string }
