@@ -1,6 +1,6 @@
 BIN := node_modules/.bin
 DARN := node dist/core/cli/main.js
-SOURCES := $(shell find core plugins clients test bench scripts 2>/dev/null)
+SOURCES := $(shell find core/ plugins/ clients/ test/ bench/ scripts/ 2>/dev/null)
 
 .PHONY: setup build demo start dev test lint format docs bench clean
 
