@@ -1,4 +1,5 @@
 // What stays the same about a frame from one deploy, host or browser to the next.
+import type { Frame } from '../contract/index.js'
 import type { RawFrame } from './parse.js'
 
 const SCHEME_AND_HOST = /^(?:blob:)?[a-z][a-z-]*:\/\/[^/]*|^[A-Za-z]:/
@@ -57,4 +58,10 @@ export function stableFunction({ language, function: name }: RawFrame): string {
     case 'python':
       return name
   }
+}
+
+/** `src/cart.js:18`: the application's frame nearest the throw. Empty if there is none. */
+export function locationOf(frames: Frame[]): string {
+  const frame = frames.find(({ owner }) => owner === 'application')
+  return frame ? [pathOf(frame.file), frame.line].filter(Boolean).join(':') : ''
 }

@@ -1,0 +1,95 @@
+import { homedir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import { isNode, LineCounter, parseDocument, type Document } from 'yaml'
+import { messageOf, UserError } from '../user-error.js'
+import { readUserText } from '../user-file.js'
+import { describeProblem, problemsOf, type Problem } from './problems.js'
+import { configSchema, type Settings } from './schema.js'
+import { resolveSecrets } from './secrets.js'
+
+export interface Config extends Settings {
+  data_dir: string
+  /** Where relative paths start. */
+  directory: string
+  /** An error that names the file, the line and the key of each problem. */
+  refuse(problems: Problem[]): UserError
+}
+
+/** These win over the file. */
+const VARIABLES: Record<string, string> = {
+  host: 'DARN_HOST',
+  port: 'DARN_PORT',
+  data_dir: 'DARN_DATA_DIR',
+  database_url: 'DATABASE_URL',
+  admin_token: 'DARN_ADMIN_TOKEN',
+  log_level: 'DARN_LOG_LEVEL',
+}
+
+/** Reads the file named by `DARN_CONFIG`, if any, and the environment. */
+export async function loadConfig(env: NodeJS.ProcessEnv): Promise<Config> {
+  const file = env.DARN_CONFIG
+  const directory = file ? dirname(resolve(file)) : process.cwd()
+  const lineCounter = new LineCounter()
+  const document = parseDocument(file ? await readUserText(file, 'the configuration') : '', {
+    lineCounter,
+    merge: true,
+  })
+  const overrides = fromEnvironment(env)
+
+  const where = ({ path }: Problem): string => {
+    const key = String(path[0])
+    if (Object.hasOwn(overrides, key)) return `${VARIABLES[key]}`
+    const offset = offsetOf(document, path)
+    return `${file ?? 'configuration'}${offset === undefined ? '' : `:${lineCounter.linePos(offset).line}`}`
+  }
+  const refuse = (problems: Problem[]): UserError =>
+    new UserError(problems.map((problem) => `${where(problem)}: ${describeProblem(problem)}`).join('\n'))
+
+  const problems: Problem[] = []
+  const resolved = await resolveSecrets({ ...contentOf(document, file), ...overrides }, { env, directory, problems })
+  if (problems.length > 0) throw refuse(problems)
+  const { data, error } = configSchema.safeParse(resolved)
+  if (error) throw refuse(problemsOf(error.issues))
+  return { ...data, data_dir: resolve(directory, data.data_dir ?? defaultDataDirectory(env)), directory, refuse }
+}
+
+function contentOf(document: Document, file: string | undefined): object {
+  const [fault] = document.errors
+  // Only the first line: the rest quotes the file, which may hold a secret.
+  if (fault) throw new UserError(`${file}: not valid YAML: ${fault.message.split('\n')[0]?.replace(/:$/, '')}`)
+  let content: unknown
+  try {
+    // A key with nothing after it, as when all its children are commented out, is as good as absent.
+    content = document.toJS({ reviver: (_, value) => value ?? undefined }) ?? {}
+  } catch (error) {
+    throw new UserError(`${file}: not valid YAML: ${messageOf(error)}`)
+  }
+  if (typeof content !== 'object' || content === null || Array.isArray(content)) {
+    throw new UserError(`${file}: expected a map of settings, such as "port: 4680"`)
+  }
+  return content
+}
+
+function fromEnvironment(env: NodeJS.ProcessEnv): Record<string, unknown> {
+  const overrides: Record<string, unknown> = {}
+  for (const [key, variable] of Object.entries(VARIABLES)) {
+    const value = env[variable]
+    if (!value) continue
+    if (key === 'data_dir') overrides[key] = resolve(value)
+    else overrides[key] = key === 'port' && /^\d+$/.test(value) ? Number(value) : value
+  }
+  return overrides
+}
+
+/** Where the value is written or, if it is missing, the nearest map around it. */
+function offsetOf(document: Document, path: readonly PropertyKey[]): number | undefined {
+  if (path.length === 0) return undefined
+  const node = document.getIn(path, true)
+  return isNode(node) ? node.range?.[0] : offsetOf(document, path.slice(0, -1))
+}
+
+function defaultDataDirectory(env: NodeJS.ProcessEnv): string {
+  // PostgreSQL will not run as root, and no other user can enter root's home.
+  if (process.getuid?.() === 0) return '/var/lib/darn'
+  return join(env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'darn')
+}

@@ -1,0 +1,71 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { resolve as resolveImport } from 'import-meta-resolve'
+import { CONTRACT_VERSION, type Plugin, type PluginKind, type PluginKinds } from '../contract/index.js'
+import type { Logger } from '../log.js'
+import { messageOf } from '../user-error.js'
+import type { Config } from './load.js'
+import { problemsOf } from './problems.js'
+import type { PluginReference } from './schema.js'
+
+export interface Loaded<Kind extends PluginKind> {
+  name: string
+  instance: PluginKinds[Kind]
+}
+
+/** `path` is where the configuration names the plugin. */
+export type PluginLoader = <Kind extends PluginKind>(
+  kind: Kind,
+  reference: PluginReference,
+  path: PropertyKey[],
+) => Promise<Loaded<Kind>>
+
+const FOLDERS: Record<PluginKind, string> = { source: 'sources', step: 'steps', sandbox: 'sandboxes', forge: 'forges' }
+
+/** Built-in plugins, packages and files all come through here, and get the same context. */
+export function pluginLoader(config: Config, log: Logger): PluginLoader {
+  return async <Kind extends PluginKind>(kind: Kind, { use, ...options }: PluginReference, path: PropertyKey[]) => {
+    const refuse = (message: string): Error => config.refuse([{ path, message: `the plugin "${use}" ${message}` }])
+
+    const url = locate(kind, use, config.directory)
+    if (!url)
+      throw refuse(`was not found; expected a file, an installed package, or one of ${builtIn(kind).join(', ')}`)
+    const { default: plugin }: { default?: Plugin<Kind> } = await import(url).catch((error) => {
+      throw refuse(`failed to load: ${messageOf(error)}`)
+    })
+    if (typeof plugin?.create !== 'function')
+      throw refuse("must export by default what darn/plugin's define helpers return")
+    if (plugin.contract !== CONTRACT_VERSION) {
+      throw refuse(`is written for contract ${plugin.contract}, and this Darn has contract ${CONTRACT_VERSION}`)
+    }
+    if (plugin.kind !== kind) throw refuse(`is a ${plugin.kind}; expected a ${kind}`)
+
+    if (!plugin.options && Object.keys(options).length > 0) throw refuse('takes no options')
+    const checked = (await plugin.options?.['~standard'].validate(options)) ?? { value: {} }
+    if (checked.issues) throw config.refuse(problemsOf(checked.issues, path))
+
+    try {
+      const context = { log: log.child({ plugin: plugin.name }), configDirectory: config.directory }
+      return { name: plugin.name, instance: await plugin.create(checked.value, context) }
+    } catch (error) {
+      throw refuse(`failed to start: ${messageOf(error)}`)
+    }
+  }
+}
+
+const builtInFolder = (kind: PluginKind): URL => new URL(`../../plugins/${FOLDERS[kind]}/`, import.meta.url)
+const builtIn = (kind: PluginKind): string[] => readdirSync(builtInFolder(kind))
+
+function locate(kind: PluginKind, use: string, directory: string): string | undefined {
+  if (builtIn(kind).includes(use)) return new URL(`${use}/index.js`, builtInFolder(kind)).href
+  if (/^\.{0,2}\//.test(use)) {
+    const file = resolve(directory, use)
+    return existsSync(file) ? pathToFileURL(file).href : undefined
+  }
+  try {
+    return resolveImport(use, pathToFileURL(join(directory, '/')).href)
+  } catch {
+    return undefined
+  }
+}

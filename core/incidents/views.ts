@@ -1,0 +1,106 @@
+// Incidents as the API shows them.
+import type { Selectable, SelectQueryBuilder } from 'kysely'
+import type { Database, Tables } from '../store/schema.js'
+import { eventCount, lastSeen, userCount } from './reach.js'
+import type { Status } from './states.js'
+
+const SUMMARY = [
+  'id',
+  'project_id',
+  'status',
+  'type',
+  'message',
+  'location',
+  'first_seen',
+  'reason_code',
+  'reason_message',
+  'remediation',
+] as const
+
+type Row<Table extends keyof Tables> = Selectable<Tables[Table]>
+
+export interface IncidentSummary extends Pick<Row<'incidents'>, (typeof SUMMARY)[number]> {
+  count: number
+  users: number
+  last_seen: Date
+}
+
+export type PullRequestView = Pick<
+  Row<'publications'>,
+  'branch' | 'target' | 'commit' | 'url' | 'title' | 'description' | 'patch'
+>
+
+export interface IncidentDetail extends IncidentSummary, Pick<Row<'incidents'>, 'analysis' | 'notes'> {
+  /** The event that Darn worked on, or would. */
+  event_id: string | null
+  pull_request: PullRequestView | null
+  candidates: Omit<Row<'candidates'>, 'id' | 'incident_id'>[]
+  timeline: Omit<Row<'timeline'>, 'id' | 'incident_id'>[]
+}
+
+function summaries(db: Database): SelectQueryBuilder<Tables, 'incidents', IncidentSummary> {
+  return db
+    .selectFrom('incidents')
+    .select([...SUMMARY, eventCount.as('count'), userCount.as('users'), lastSeen.as('last_seen')])
+}
+
+export function incidentSummary(db: Database, id: number): Promise<IncidentSummary | undefined> {
+  return summaries(db).where('id', '=', id).executeTakeFirst()
+}
+
+/** Newest first. The cursor is the last id of the page before. */
+export async function listIncidents(
+  db: Database,
+  projectId: number,
+  { limit, cursor, status }: { limit: number; cursor?: number; status?: Status },
+): Promise<{ incidents: IncidentSummary[]; next_cursor: string | null }> {
+  let query = summaries(db).where('project_id', '=', projectId)
+  if (cursor !== undefined) query = query.where('id', '<', cursor)
+  if (status !== undefined) query = query.where('status', '=', status)
+  const rows = await query
+    .orderBy('id', 'desc')
+    .limit(limit + 1)
+    .execute()
+  const incidents = rows.slice(0, limit)
+  return { incidents, next_cursor: rows.length > limit ? String(incidents.at(-1)?.id) : null }
+}
+
+export async function incidentDetail(db: Database, id: number): Promise<IncidentDetail | undefined> {
+  const found = await summaries(db)
+    .select(['analysis', 'notes', 'analyzed_event'])
+    .where('id', '=', id)
+    .executeTakeFirst()
+  if (!found) return undefined
+  const { analyzed_event, ...incident } = found
+  const [pullRequest, candidates, timeline] = await Promise.all([
+    db
+      .selectFrom('publications')
+      .select(['branch', 'target', 'commit', 'url', 'title', 'description', 'patch'])
+      .where('incident_id', '=', id)
+      .where('published_at', 'is not', null)
+      .orderBy('round', 'desc')
+      .executeTakeFirst(),
+    db
+      .selectFrom('candidates')
+      .select(['created_at', 'step', 'title', 'confidence', 'reproduction', 'patch', 'checks', 'refused_by'])
+      .where('incident_id', '=', id)
+      .orderBy('id')
+      .execute(),
+    db.selectFrom('timeline').select(['at', 'status', 'message']).where('incident_id', '=', id).orderBy('id').execute(),
+  ])
+  const event_id = analyzed_event ?? (await mostUsefulEvent(db, id)) ?? null
+  return { ...incident, event_id, pull_request: pullRequest ?? null, candidates, timeline }
+}
+
+/** The latest event that can be replayed, or else the latest. */
+export async function mostUsefulEvent(db: Database, incidentId: number): Promise<string | undefined> {
+  const event = await db
+    .selectFrom('events')
+    .select('id')
+    .where('incident_id', '=', incidentId)
+    .orderBy('replayable', 'desc')
+    .orderBy('received_at', 'desc')
+    .limit(1)
+    .executeTakeFirst()
+  return event?.id
+}

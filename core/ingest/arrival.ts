@@ -1,0 +1,48 @@
+import { hash, randomUUID } from 'node:crypto'
+import type { ErrorEvent, Fault } from '../contract/index.js'
+import type { Sender } from '../projects/keyring.js'
+import { ownOrigins } from '../projects/projects.js'
+import { acceptEvent, toFault } from './event.js'
+import { fingerprint } from './grouping/fingerprint.js'
+
+/** An event that is ready to be stored. */
+export interface Arrival {
+  id: string
+  projectId: number
+  fingerprint: string
+  fault: Fault
+  /** The release, or else the commit, or else empty. */
+  version: string
+  replayable: boolean
+  /** JSON, so it holds no line feed. */
+  body: string
+}
+
+const MAX_ID_LENGTH = 100
+
+/** Mask, parse the stack, fingerprint: all the work that an event needs before the database. */
+export function prepare(value: unknown, { project, trusted }: Sender): Arrival | { error: string } {
+  // Before masking, which could make two ids equal.
+  const id = eventId((value as ErrorEvent | null)?.event_id)
+  const accepted = acceptEvent(value)
+  if ('error' in accepted) return accepted
+  accepted.event.event_id = id
+  const fault = toFault(accepted.event, ownOrigins(project))
+  return {
+    id,
+    projectId: project.id,
+    fingerprint: fingerprint(fault),
+    fault,
+    version: fault.release ?? fault.commit ?? '',
+    replayable: trusted && fault.request !== undefined,
+    body: JSON.stringify(accepted.event),
+  }
+}
+
+function eventId(given: unknown): string {
+  // Time comes first, so new ids land together in the index.
+  if (!given || typeof given === 'object')
+    return Date.now().toString(16).padStart(12, '0') + randomUUID().replaceAll('-', '').slice(-20)
+  const id = String(given)
+  return id.length <= MAX_ID_LENGTH && /^[\w.:-]+$/.test(id) ? id : hash('sha256', id).slice(0, 32)
+}

@@ -1,0 +1,112 @@
+import { sql } from 'kysely'
+import pg from 'pg'
+import type { Database } from '../store/schema.js'
+import { inTransaction } from '../store/transaction.js'
+import type { Arrival } from './arrival.js'
+import { bugKey, effectOf, findIncidents, openIncidents, wakeIncidents, type KnownIncidents } from './incidents.js'
+
+const TALLY_SHARDS = 16
+const MAX_TRIES = 5
+const DEADLOCK = '40P01'
+
+/** Another process stored one of the batch's ids in the meantime. */
+class Raced extends Error {}
+
+/** The incident of each stored event, by `eventKey`. */
+type Placed = Map<string, number>
+
+const eventKey = ({ projectId, id }: Pick<Arrival, 'projectId' | 'id'>): string => `${projectId} ${id}`
+
+/** Stores a batch with its incidents and jobs in one commit, and gives each event's incident. */
+export async function commitBatch(db: Database, batch: Arrival[], graceMinutes: number): Promise<number[]> {
+  const distinct = new Map<string, Arrival>()
+  for (const arrival of batch) if (!distinct.has(eventKey(arrival))) distinct.set(eventKey(arrival), arrival)
+  for (let tries = 1; ; tries++) {
+    try {
+      const placed = await place(db, [...distinct.values()], graceMinutes)
+      return batch.map((arrival) => placed.get(eventKey(arrival)) as number)
+    } catch (error) {
+      const passing = error instanceof Raced || (error instanceof pg.DatabaseError && error.code === DEADLOCK)
+      if (!passing || tries === MAX_TRIES) throw error
+    }
+  }
+}
+
+async function place(db: Database, arrivals: Arrival[], graceMinutes: number): Promise<Placed> {
+  const known = await findIncidents(db, arrivals)
+
+  // The common case, and all of a storm: known bugs, whose incidents' rows need not be touched.
+  if (!arrivals.some((arrival) => effectOf(arrival, known.get(bugKey(arrival)), graceMinutes))) {
+    const placed = await insertEvents(db, arrivals, known)
+    if (placed.size === arrivals.length) return placed
+    return new Map([...placed, ...(await findEvents(db, arrivals))])
+  }
+
+  return inTransaction(db, async (trx) => {
+    // A repeat must neither open an incident nor wake one.
+    const repeats = await findEvents(trx, arrivals)
+    const fresh = arrivals.filter((arrival) => !repeats.has(eventKey(arrival)))
+    const ofNewBugs = fresh.filter((arrival) => !known.has(bugKey(arrival)))
+    if (ofNewBugs.length > 0) await openIncidents(trx, ofNewBugs)
+    const incidents = await findIncidents(trx, fresh)
+    await wakeIncidents(trx, fresh, incidents, graceMinutes)
+    const placed = await insertEvents(trx, fresh, incidents)
+    if (placed.size < fresh.length) throw new Raced()
+    return new Map([...placed, ...repeats])
+  })
+}
+
+type PlacedRow = { projectId: number; id: string; incident: number }
+
+const toPlaced = (rows: PlacedRow[]): Placed => new Map(rows.map((row) => [eventKey(row), row.incident]))
+
+async function findEvents(db: Database, arrivals: Arrival[]): Promise<Placed> {
+  const { rows } = await sql<PlacedRow>`
+    select project_id as "projectId", id, incident_id as incident
+    from unnest(${arrivals.map((each) => each.id)}::text[], ${arrivals.map((each) => each.projectId)}::int[]) as sent(event, project)
+    cross join lateral (select * from events where id = event and project_id = project limit 1) as stored
+  `.execute(db)
+  return toPlaced(rows)
+}
+
+/** One statement, which counts only the events that were new. Every insert is sorted, so writers lock in one order. */
+async function insertEvents(db: Database, arrivals: Arrival[], incidents: KnownIncidents): Promise<Placed> {
+  const rows = arrivals.map((arrival) => ({
+    id: arrival.id,
+    project_id: arrival.projectId,
+    incident_id: incidents.get(bugKey(arrival))?.id,
+    replayable: arrival.replayable,
+    version: arrival.version,
+    user_id: arrival.fault.user,
+  }))
+  // The bodies travel as lines of one text: as an array, each would be escaped here and unescaped there.
+  const bodies = arrivals.map(({ body }) => body).join('\n')
+  const result = await sql<PlacedRow>`
+    with sent as (
+      select * from rows from (
+        json_to_recordset(${JSON.stringify(rows)})
+          as (id text, project_id int, incident_id bigint, replayable bool, version text, user_id text),
+        string_to_table(${bodies}, e'\\n')
+      ) as sent(id, project_id, incident_id, replayable, version, user_id, body)
+    ), stored as (
+      insert into events (id, project_id, incident_id, replayable, body)
+      select id, project_id, incident_id, replayable, body from sent order by id collate "C", project_id
+      on conflict do nothing
+      returning id, project_id
+    ), fresh as (
+      select id, project_id, incident_id, version, user_id from sent join stored using (id, project_id)
+    ), tallied as (
+      insert into tallies (incident_id, release, hour, shard, count, last_seen)
+      select incident_id, version, date_trunc('hour', now(), 'UTC'), pg_backend_pid() % ${sql.lit(TALLY_SHARDS)}, count(*), now()
+      from fresh group by incident_id, version order by incident_id, version
+      on conflict (incident_id, release, hour, shard)
+      do update set count = tallies.count + excluded.count, last_seen = greatest(tallies.last_seen, excluded.last_seen)
+    ), reached as (
+      insert into incident_users (incident_id, user_id)
+      select distinct incident_id, user_id from fresh where user_id is not null order by incident_id, user_id
+      on conflict do nothing
+    )
+    select project_id as "projectId", id, incident_id as incident from fresh
+  `.execute(db)
+  return toPlaced(result.rows)
+}

@@ -1,0 +1,51 @@
+import { hash } from 'node:crypto'
+import type { Fault, Frame } from '../../contract/index.js'
+import { stableFunction, stablePath } from '../../stack/identity.js'
+import { stableMessage } from './message.js'
+
+/**
+ * Stored in front of every fingerprint. A change that gives a known error another fingerprint needs a new version,
+ * and must still find open incidents by the old one.
+ */
+const VERSION = 1
+
+/** Runtimes cut stacks at different depths, so only the frames nearest the throw can be relied on. */
+const MAX_FRAMES = 5
+
+/** The same for every occurrence of one bug. */
+export function fingerprint(fault: Fault): string {
+  const chosen = [fault.event.fingerprint].flat().filter((part) => part && typeof part !== 'object')
+  const parts = chosen.length > 0 ? ['chosen', ...chosen] : ownParts(fault)
+  return `${VERSION}:${hash('sha256', JSON.stringify(parts), 'hex').slice(0, 32)}`
+}
+
+function ownParts({ type, message, frames }: Fault): string[] {
+  const stable = stableMessage(message)
+  if (!isStackOverflow({ type, message })) return [type, stable, ...distinct(telling(frames)).slice(0, MAX_FRAMES)]
+  // A stack overflows anywhere in its cycle, and browsers differ even in the error's type.
+  const calls = telling(frames).map(identity)
+  const cycle = calls.filter((call, index) => calls.indexOf(call) !== index)
+  return ['stack overflow', ...new Set(cycle.length > 0 ? cycle.sort() : calls.slice(0, MAX_FRAMES))]
+}
+
+export function isStackOverflow({ type, message }: Pick<Fault, 'type' | 'message'>): boolean {
+  return (
+    /(?:RecursionError|StackOverflowError|SystemStackError)$/.test(type) ||
+    /^(?:Maximum call stack size|too much recursion)/.test(message)
+  )
+}
+
+/** The application's frames. Without any, the one that threw is the best that there is. */
+function telling(frames: Frame[]): Frame[] {
+  const own = frames.filter(({ owner }) => owner === 'application')
+  return own.length > 0 ? own : frames.filter(({ owner }) => owner !== 'runtime').slice(0, 1)
+}
+
+function identity(frame: Frame): string {
+  return `${stablePath(frame.file)} ${stableFunction(frame)}`
+}
+
+/** Recursion repeats frames as often as the data is deep. */
+function distinct(frames: Frame[]): string[] {
+  return [...new Set(frames.map(identity))]
+}

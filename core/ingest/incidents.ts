@@ -1,0 +1,108 @@
+// What a batch of events does to incidents: it finds them, opens them, and wakes them.
+import { sql } from 'kysely'
+import { enqueue } from '../incidents/enqueue.js'
+import type { Status } from '../incidents/states.js'
+import { transition } from '../incidents/transition.js'
+import { locationOf } from '../stack/identity.js'
+import type { Database } from '../store/schema.js'
+import type { Arrival } from './arrival.js'
+import { cleanText } from './sanitize.js'
+
+const MAX_TITLE_LENGTH = 1000
+
+export interface Known {
+  id: number
+  status: Status
+  /** For a resolved incident: the versions that had the bug, and how long ago it was resolved. */
+  faultyVersions: string[] | null
+  minutesInStatus: number
+}
+
+/** By `bugKey`. */
+export type KnownIncidents = Map<string, Known>
+
+export const bugKey = ({ projectId, fingerprint }: Pick<Arrival, 'projectId' | 'fingerprint'>): string =>
+  `${projectId} ${fingerprint}`
+
+export async function findIncidents(db: Database, arrivals: Arrival[]): Promise<KnownIncidents> {
+  const bugs = [...new Map(arrivals.map((arrival) => [bugKey(arrival), arrival])).values()]
+  const { rows } = await sql<Known & Pick<Arrival, 'projectId' | 'fingerprint'>>`
+    select id, project_id as "projectId", fingerprint, status,
+      extract(epoch from now() - status_since)::float8 / 60 as "minutesInStatus",
+      case when status = 'resolved' then array(select distinct release from tallies where incident_id = id) end
+        as "faultyVersions"
+    from unnest(${bugs.map((bug) => bug.projectId)}::int[], ${bugs.map((bug) => bug.fingerprint)}::text[]) as bug(project, print)
+    cross join lateral (select * from incidents where project_id = project and fingerprint = print limit 1) as incident
+  `.execute(db)
+  return new Map(rows.map((row) => [bugKey(row), row]))
+}
+
+/** What an event does to its incident besides being counted. */
+export function effectOf(
+  { fault, version }: Arrival,
+  known: Known | undefined,
+  graceMinutes: number,
+): 'open' | 'escalate' | 'regress' | undefined {
+  if (!known) return 'open'
+  if (fault.level !== 'error') return undefined
+  if (known.status === 'watching') return 'escalate'
+  if (known.status !== 'resolved') return undefined
+  // A version that had the bug may run for a while yet. One that first shows it now should have had the fix.
+  const regressed = version ? !known.faultyVersions?.includes(version) : known.minutesInStatus >= graceMinutes
+  return regressed ? 'regress' : undefined
+}
+
+/** Opens an incident for each new bug, with its job unless there are only warnings. Another process may get there first. */
+export async function openIncidents(trx: Database, arrivals: Arrival[]): Promise<void> {
+  const firsts = new Map<string, Arrival>()
+  for (const arrival of arrivals) if (!firsts.has(bugKey(arrival))) firsts.set(bugKey(arrival), arrival)
+  const rows = [...firsts.values()].map(({ projectId, fingerprint, fault }) => ({
+    project_id: projectId,
+    fingerprint,
+    type: fault.type,
+    message: cleanText(fault.message, MAX_TITLE_LENGTH),
+    location: cleanText(locationOf(fault.frames), MAX_TITLE_LENGTH) || null,
+    status: fault.level === 'error' ? 'queued' : 'watching',
+  }))
+  const { rows: opened } = await sql<{ id: number; status: Status }>`
+    with opened as (
+      insert into incidents (project_id, fingerprint, type, message, location, status)
+      select * from json_to_recordset(${JSON.stringify(rows)})
+        as new(project_id int, fingerprint text, type text, message text, location text, status text)
+      order by project_id, fingerprint
+      on conflict do nothing
+      returning id, status
+    )
+    insert into timeline (incident_id, status, message)
+    select id, status, 'The first event arrived.' from opened
+    returning incident_id as id, status
+  `.execute(trx)
+  const queued = opened.filter(({ status }) => status === 'queued').map(({ id }) => id)
+  if (queued.length > 0) await enqueue(trx, queued)
+}
+
+export async function wakeIncidents(
+  trx: Database,
+  arrivals: Arrival[],
+  known: KnownIncidents,
+  graceMinutes: number,
+): Promise<void> {
+  const woken = new Set<number>()
+  for (const arrival of arrivals) {
+    const incident = known.get(bugKey(arrival))
+    const effect = effectOf(arrival, incident, graceMinutes)
+    if (!incident || !effect || effect === 'open' || woken.has(incident.id)) continue
+    woken.add(incident.id)
+    await transition(
+      trx,
+      incident.id,
+      effect === 'escalate'
+        ? { move: effect, why: 'An error followed the warnings.' }
+        : {
+            move: effect,
+            why: `The error came back${arrival.version && ` in ${arrival.version}`}.`,
+            set: { round: sql`round + 1` },
+          },
+    )
+  }
+}

@@ -1,0 +1,71 @@
+import pg from 'pg'
+import type { Receipt } from '../contract/index.js'
+import type { Logger } from '../log.js'
+import type { Sender } from '../projects/keyring.js'
+import type { Database } from '../store/schema.js'
+import { messageOf } from '../user-error.js'
+import { prepare, type Arrival } from './arrival.js'
+import { batcher } from './batcher.js'
+import { commitBatch } from './commit.js'
+import { rateLimiter } from './rate-limit.js'
+
+export const MAX_EVENTS_A_REQUEST = 1000
+const MAX_PENDING_BYTES = 32 * 1024 * 1024
+
+/** None of the request's events is acknowledged. */
+export class IngestRefusal extends Error {
+  constructor(
+    readonly kind: 'too_many' | 'rate_limited' | 'unavailable',
+    message: string,
+    readonly retryAfterSeconds?: number,
+  ) {
+    super(message)
+  }
+}
+
+export type Ingester = (sender: Sender, values: unknown[]) => Promise<Receipt[]>
+
+/** SQLSTATE classes for bad data, broken constraints and exceeded limits. Anything else is the database's own trouble. */
+const blamesEvent = (error: unknown): boolean =>
+  error instanceof pg.DatabaseError && /^(?:22|23|54)/.test(error.code ?? '')
+
+/** The way in for every source's events. */
+export function ingester(db: Database, graceMinutes: number, log: Logger): Ingester {
+  const takeAllowance = rateLimiter()
+  const batches = batcher<Arrival, number>({
+    write: (batch) =>
+      commitBatch(db, batch, graceMinutes).catch((error) => {
+        log.error({ events: batch.length }, `could not store a batch: ${messageOf(error)}`)
+        throw error
+      }),
+    blamesItem: blamesEvent,
+    bytesOf: ({ body }) => body.length,
+    // One writes while the other waits for its fsync.
+    writers: 2,
+    maxBatchBytes: 1024 * 1024,
+  })
+
+  async function store(arrival: Arrival): Promise<Receipt> {
+    try {
+      return { event_id: arrival.id, incident_id: await batches.add(arrival) }
+    } catch (error) {
+      if (blamesEvent(error)) return { error: `the database refused the event: ${messageOf(error)}` }
+      throw new IngestRefusal('unavailable', 'the database is not available', 5)
+    }
+  }
+
+  return async (sender, values) => {
+    const { id, rate_limit_per_minute: perMinute } = sender.project
+    if (values.length > MAX_EVENTS_A_REQUEST) {
+      throw new IngestRefusal('too_many', `a request may hold at most ${MAX_EVENTS_A_REQUEST} events`)
+    }
+    if (batches.pendingBytes() > MAX_PENDING_BYTES) {
+      throw new IngestRefusal('unavailable', 'events are arriving faster than the database takes them', 1)
+    }
+    const wait = takeAllowance(id, perMinute, values.length)
+    if (wait > 0) throw new IngestRefusal('rate_limited', `the project is over its ${perMinute} events a minute`, wait)
+
+    const prepared = values.map((value) => prepare(value, sender))
+    return Promise.all(prepared.map((each) => ('error' in each ? each : store(each))))
+  }
+}

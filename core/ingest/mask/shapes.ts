@@ -1,0 +1,113 @@
+// Secrets known by their own shape, wherever they stand. Each pattern starts at a literal or at the start of a word,
+// and never rescans what it has passed, so the work is linear.
+import { MASKED, SECRET_NAME_ENDING } from './names.js'
+
+const KEY_PREFIXES = [
+  'gh[pousr]_[\\w.-]{20,}',
+  'github_pat_\\w{20,}',
+  'gl(?:pat|rt|dt|ptt|cbt|oas)-[\\w.-]{16,}',
+  '[sr]k_(?:live|test)_\\w{10,}',
+  'whsec_[\\w+/=]{16,}',
+  'xox[a-z]-[\\w-]{10,}',
+  'xapp-[\\w-]{10,}',
+  '(?:AKIA|ASIA)[A-Z\\d]{16}',
+  // `sk-learn-compatible-estimator` is a name: a key has a long run with no dash, and a digit or a capital.
+  'sk-(?=[\\w-]{0,40}\\w{16})(?=[\\w-]{0,60}[A-Z\\d])[\\w-]{20,}',
+  'npm_[A-Za-z\\d]{30,}',
+  'pypi-AgE[\\w-]{30,}',
+  'AIza[\\w-]{30,}',
+  'ya29\\.[\\w.-]{20,}',
+  'GOCSPX-[\\w-]{20,}',
+  'SG\\.[\\w-]{16,}\\.?[\\w-]*',
+  'hf_[A-Za-z\\d]{30,}',
+  'hv[sb]\\.[\\w-]{20,}',
+  'do[opr]_v1_[\\da-f]{40,}',
+  'dckr_pat_[\\w-]{20,}',
+  'shp(?:at|ss|ca|pa)_[\\da-f]{32}',
+  'sntry[su]_[\\w+/=]{30,}',
+  'darn_(?:server|admin)_\\w{20,}',
+  // A JSON Web Token, also a cut or an encrypted one.
+  'eyJ[\\w-]{10,}(?:\\.[\\w-]+|\\.(?=\\.[\\w-])){0,4}',
+]
+
+const WORD_START = '(?:(?<![A-Za-z\\d])|(?<=%[\\dA-F]{2}|\\\\[nrt]))'
+
+interface Shape {
+  /** Found in every text that the pattern matches, ignoring case. Text with no hint is left alone unread. */
+  hint: string
+  pattern: RegExp
+  replace(match: string, kept: string): string
+}
+
+const whole = (): string => MASKED
+const afterKept = (_: string, kept: string): string => kept + MASKED
+
+export const SHAPES: Shape[] = [
+  {
+    // A key that was cut has no end line; it stops where the base64 does.
+    hint: 'PRIVATE KEY',
+    pattern:
+      /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:\s|\\+[rn])*(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*|[\w+/=]{16,}|[\w+/=]+(?=(?:\s|\\+[rn])*(?:-----END|=\w{4}\s)|$)))*(?:(?:\s|\\+[rn])*-----END [A-Z ]{0,40}-----)?/g,
+    replace: whole,
+  },
+  {
+    hint: 'gh[pousr]_|_pat_|gl[a-z]{2,3}-|k_live|k_test|whsec|xox|xapp|AKIA|ASIA|sk-|npm_|pypi-|AIza|ya29|GOCSPX|SG\\.|hf_|hv[sb]\\.|_v1_|shp|sntry|darn_|eyJ',
+    pattern: new RegExp(`${WORD_START}(?:${KEY_PREFIXES.join('|')})`, 'g'),
+    replace: whole,
+  },
+  {
+    // postgres://user:pass@host, redis://:pass@host, https://token@host; the password may hold a bare @ or /.
+    // A port and a path, as in http://host:5173/node_modules/@scope, are no password.
+    hint: '@',
+    pattern:
+      /(:\/\/)(?:[^\s/:@"']{0,256}:(?!\d{1,5}(?:[/?#]|\s|$))(?:[^\s@"'/]|\/(?!\/)){1,256}(?:@[^\s@/"',]{1,128}){0,3}|[\w.~%-]{16,256})(?=@[\w[])/g,
+    replace: afterKept,
+  },
+  {
+    // Go's MySQL driver: user:pass@tcp(host)/db
+    hint: '@',
+    pattern: /(\w:)[^\s:]{1,128}(?=@(?:tcp|unix)\()/g,
+    replace: afterKept,
+  },
+  {
+    hint: 'bearer|basic',
+    pattern:
+      /(\b(?:[Bb]earer|BEARER|Basic)(?: +|%20))(?=[\w.~+/=-]{0,40}(?:[\d=]|[a-z][A-Z]{2}|[A-Z][a-z]?[A-Z][a-z])|[\w.~+/=-]{24})[\w.~+/=-]{8,}/g,
+    replace: afterKept,
+  },
+  {
+    hint: 'hooks[./]|\\.org/bot',
+    pattern: /(hooks\.slack\.com\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/|api\.telegram\.org\/bot)[\w/:-]{16,}/g,
+    replace: afterKept,
+  },
+  {
+    // --password hunter2, curl -u name:hunter2
+    hint: ' -[-u]|^--',
+    pattern: new RegExp(
+      `((?<!\\S)(?:--[a-z-]{0,30}${SECRET_NAME_ENDING} +(?!-)|(?:-u|--user) +[^\\s:]{1,64}:))(?:"[^"\\n]{0,256}"|'[^'\\n]{0,256}'|\\S+)`,
+      'g',
+    ),
+    replace: afterKept,
+  },
+  {
+    hint: '</',
+    pattern: new RegExp(`(<[\\w:-]{0,30}${SECRET_NAME_ENDING}>)[^<]+(?=</)`, 'gi'),
+    replace: afterKept,
+  },
+  {
+    hint: '\\d{4}[ -]?\\d{4}\\d{0,2}[ -]?\\d{4}',
+    pattern: /(?<![\w.-])(?:\d{14,19}|\d{4}([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\w|[.-]\w)/g,
+    replace: (match) => (isCardNumber(match.replace(/\D/g, '')) ? MASKED : match),
+  },
+]
+
+/** Timestamps and ids pass the Luhn check one time in ten, so the issuer and the length must fit too. */
+const ISSUERS = /^(?:4\d{15}(?:\d{3})?|(?:5[1-5]|2[2-7]|6[025]|35)\d{14}|3[47]\d{13}|3[068]\d{12})$/
+
+export function isCardNumber(digits: string): boolean {
+  if (!ISSUERS.test(digits)) return false
+  const weighted = Array.from(digits, Number)
+    .reverse()
+    .map((digit, index) => (index % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0)))
+  return weighted.reduce((sum, digit) => sum + digit) % 10 === 0
+}

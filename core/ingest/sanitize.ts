@@ -1,0 +1,66 @@
+import { LRUCache } from 'lru-cache'
+import { isSecretName, MASKED } from './mask/names.js'
+import { isCardNumber } from './mask/shapes.js'
+import { maskText } from './mask/text.js'
+
+export const MAX_DEPTH = 64
+export const MAX_STRING_LENGTH = 32_768
+const MAX_KEY_LENGTH = 200
+
+export class TooDeep extends Error {}
+
+/** Masked, at most `limit` long, and storable: PostgreSQL takes neither NUL nor half a surrogate pair. */
+export function cleanText(text: string, limit = MAX_STRING_LENGTH): string {
+  // Mask first, or a cut could leave half a secret that nothing recognises.
+  const clean = cutMiddle(maskText(text), limit).toWellFormed()
+  return clean.includes('\0') ? clean.replaceAll('\0', '\uFFFD') : clean
+}
+
+/** Both ends matter: JavaScript puts the throw at the top of a stack, and Python at the bottom. */
+function cutMiddle(text: string, limit: number): string {
+  if (text.length <= limit) return text
+  const half = Math.floor((limit - 1) / 2)
+  return `${text.slice(0, half)}…${text.slice(-half)}`
+}
+
+/** Events repeat the same few keys, so what each means is remembered. */
+const keys = new LRUCache<string, { clean: string; secret: boolean }>({ max: 2000 })
+
+function readKey(key: string): { clean: string; secret: boolean } {
+  const known = keys.get(key)
+  if (known) return known
+  const read = { clean: cleanText(key, MAX_KEY_LENGTH), secret: isSecretName(key) }
+  if (key.length <= MAX_KEY_LENGTH) keys.set(key, read)
+  return read
+}
+
+/** Cleans every key and string of parsed JSON, in place, and masks whatever stands under a secret's name. */
+export function sanitize(value: unknown, depth = 0): unknown {
+  if (typeof value === 'string') return cleanText(value)
+  if (typeof value === 'number') return value > 1e13 && isCardNumber(String(value)) ? MASKED : value
+  if (typeof value !== 'object' || value === null) return value
+  if (depth >= MAX_DEPTH) throw new TooDeep()
+  return Array.isArray(value) ? sanitizeArray(value, depth) : sanitizeObject(value as Record<string, unknown>, depth)
+}
+
+const namesSecret = (name: unknown): boolean => typeof name === 'string' && !name.includes(' ') && readKey(name).secret
+
+function sanitizeArray(array: unknown[], depth: number): unknown[] {
+  // Headers also travel as pairs: ["Authorization", "…"]
+  if (array.length === 2 && namesSecret(array[0])) array[1] = MASKED
+  for (let index = 0; index < array.length; index++) array[index] = sanitize(array[index], depth + 1)
+  return array
+}
+
+function sanitizeObject(object: Record<string, unknown>, depth: number): object {
+  if ('value' in object && namesSecret(object.name ?? object.key)) object.value = MASKED
+  for (const key of Object.keys(object)) {
+    const { clean, secret } = readKey(key)
+    const value = object[key]
+    // The event's own `session_id` names a recording; it opens nothing.
+    const hidden = secret && value !== null && typeof value !== 'boolean' && !(depth === 0 && key === 'session_id')
+    if (clean !== key) delete object[key]
+    object[clean] = hidden ? MASKED : sanitize(value, depth + 1)
+  }
+  return object
+}

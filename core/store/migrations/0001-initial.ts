@@ -1,0 +1,139 @@
+import { sql, type Kysely } from 'kysely'
+
+export async function up(db: Kysely<unknown>): Promise<void> {
+  await sql`
+    create table projects (
+      id integer generated always as identity primary key,
+      name text not null unique,
+      ingest_key text not null unique,
+      allowed_origins text[] not null default '{}',
+      own_origins text[] not null default '{}',
+      rate_limit_per_minute integer not null default 60000,
+      created_at timestamptz not null default now()
+    );
+
+    create table server_keys (
+      id integer generated always as identity primary key,
+      project_id integer not null references projects on delete cascade,
+      hash text not null unique,
+      created_at timestamptz not null default now()
+    );
+
+    create table admin_tokens (
+      name text primary key,
+      hash text not null unique,
+      created_at timestamptz not null default now()
+    );
+
+    create table incidents (
+      id bigint generated always as identity primary key,
+      project_id integer not null references projects,
+      fingerprint text collate "C" not null,
+      type text not null,
+      message text not null,
+      location text,
+      first_seen timestamptz not null default now(),
+      status text not null,
+      status_since timestamptz not null default now(),
+      reason_code text,
+      reason_message text,
+      remediation text,
+      analysis jsonb,
+      analyzed_event text,
+      notes text[] not null default '{}',
+      triage_overruled boolean not null default false,
+      round integer not null default 1,
+      stage text not null default 'investigate',
+      job_id bigint,
+      attempts integer not null default 0,
+      lease uuid,
+      lease_expires_at timestamptz,
+      unique (project_id, fingerprint),
+      constraint known_status check (status in (
+        'watching', 'queued', 'analyzing', 'investigated', 'fixing', 'pr_created', 'needs_human', 'resolved', 'archived'
+      )),
+      constraint needs_human_says_why check (
+        status <> 'needs_human' or (reason_code <> '' and reason_message <> '' and remediation <> '') is true
+      ),
+      constraint work_is_leased check (
+        (status in ('analyzing', 'fixing')) = (lease is not null and lease_expires_at is not null)
+      )
+    );
+    create index incidents_by_project on incidents (project_id, id);
+    create index incidents_in_progress on incidents (status) where status in ('queued', 'analyzing', 'fixing');
+
+    -- No foreign keys: checking one would lock the incident's row for every event.
+    create table events (
+      id text collate "C" not null,
+      project_id integer not null,
+      incident_id bigint not null,
+      received_at timestamptz not null default now(),
+      replayable boolean not null,
+      body text not null,
+      primary key (id, project_id)
+    );
+    create index events_by_incident on events (incident_id, replayable, received_at);
+
+    do $$ begin
+      alter table events alter body set compression lz4;
+    exception when feature_not_supported then
+      null; -- This server was built without lz4, and keeps its default.
+    end $$;
+
+    -- Counts live apart from the incident, and each connection adds to a shard of its own, so a storm has no hot row.
+    create table tallies (
+      incident_id bigint not null references incidents on delete cascade,
+      hour timestamptz not null,
+      release text collate "C" not null,
+      shard smallint not null,
+      count bigint not null,
+      last_seen timestamptz not null,
+      primary key (incident_id, release, hour, shard)
+    ) with (fillfactor = 50);
+
+    create table incident_users (
+      incident_id bigint not null references incidents on delete cascade,
+      user_id text collate "C" not null,
+      primary key (incident_id, user_id)
+    );
+
+    create table timeline (
+      id bigint generated always as identity primary key,
+      incident_id bigint not null references incidents on delete cascade,
+      at timestamptz not null default clock_timestamp(),
+      status text,
+      message text not null
+    );
+    create index timeline_by_incident on timeline (incident_id, id);
+
+    create table candidates (
+      id bigint generated always as identity primary key,
+      incident_id bigint not null references incidents on delete cascade,
+      created_at timestamptz not null default now(),
+      step text not null,
+      title text,
+      confidence text,
+      reproduction text not null,
+      patch text,
+      checks jsonb not null,
+      refused_by text
+    );
+    create index candidates_by_incident on candidates (incident_id, id);
+
+    create table publications (
+      id bigint generated always as identity primary key,
+      incident_id bigint not null references incidents on delete cascade,
+      round integer not null,
+      branch text not null,
+      target text not null,
+      commit text not null,
+      title text not null,
+      description text not null,
+      patch text not null,
+      url text,
+      published_at timestamptz
+    );
+    create index publications_by_incident on publications (incident_id, round);
+    create unique index one_pull_request_a_round on publications (incident_id, round) where published_at is not null;
+  `.execute(db)
+}

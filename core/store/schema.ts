@@ -1,0 +1,95 @@
+import type { ColumnType, Generated, Kysely } from 'kysely'
+import type { Analysis, Check, CheckName, Confidence } from '../contract/index.js'
+import type { ReasonCode } from '../incidents/reasons.js'
+import type { Stage, Status } from '../incidents/states.js'
+
+/** Written as JSON text, because pg would send an array as a PostgreSQL array. */
+type Json<Value> = ColumnType<Value, string | Extract<Value, null | undefined>, string | Extract<Value, null>>
+
+export interface Tables {
+  projects: {
+    id: Generated<number>
+    name: string
+    ingest_key: string
+    allowed_origins: Generated<string[]>
+    own_origins: Generated<string[]>
+    rate_limit_per_minute: Generated<number>
+    created_at: Generated<Date>
+  }
+  server_keys: { id: Generated<number>; project_id: number; hash: string; created_at: Generated<Date> }
+  admin_tokens: { name: string; hash: string; created_at: Generated<Date> }
+  incidents: {
+    id: Generated<number>
+    project_id: number
+    fingerprint: string
+    type: string
+    message: string
+    location: string | null
+    first_seen: Generated<Date>
+    status: Status
+    status_since: Generated<Date>
+    reason_code: ReasonCode | null
+    reason_message: string | null
+    remediation: string | null
+    analysis: Json<Analysis | null>
+    /** The event that the analysis is about, so that the fix works on the same one. */
+    analyzed_event: string | null
+    notes: Generated<string[]>
+    triage_overruled: Generated<boolean>
+    /** Goes up with each regression. A round has at most one pull request. */
+    round: Generated<number>
+    stage: Generated<Stage>
+    job_id: number | null
+    attempts: Generated<number>
+    lease: string | null
+    lease_expires_at: Date | null
+  }
+  events: {
+    id: string
+    project_id: number
+    incident_id: number
+    received_at: Generated<Date>
+    /** It has a request, and came under a server key. */
+    replayable: boolean
+    body: string
+  }
+  tallies: { incident_id: number; hour: Date; release: string; shard: number; count: number; last_seen: Date }
+  incident_users: { incident_id: number; user_id: string }
+  timeline: {
+    id: Generated<number>
+    incident_id: number
+    at: Generated<Date>
+    /** The new status, or null for a line of progress. */
+    status: Status | null
+    message: string
+  }
+  candidates: {
+    id: Generated<number>
+    incident_id: number
+    created_at: Generated<Date>
+    step: string
+    title: string | null
+    confidence: Confidence | null
+    reproduction: string
+    patch: string | null
+    checks: Json<Check[]>
+    refused_by: CheckName | 'confidence' | null
+  }
+  publications: {
+    id: Generated<number>
+    incident_id: number
+    round: number
+    branch: string
+    target: string
+    commit: string
+    title: string
+    description: string
+    patch: string
+    url: string | null
+    /** Null while it is only a worker's intent to push. */
+    published_at: Date | null
+  }
+}
+
+/** The pool, or a transaction. */
+export type Database = Kysely<Tables>

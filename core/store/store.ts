@@ -1,0 +1,51 @@
+import { Kysely, PostgresDialect } from 'kysely'
+import pg from 'pg'
+import type { Config } from '../config/load.js'
+import type { Logger } from '../log.js'
+import { messageOf, UserError } from '../user-error.js'
+import { usePrivateCluster } from './cluster/keeper.js'
+import { migrate } from './migrate.js'
+import type { Database, Tables } from './schema.js'
+
+export interface Store {
+  db: Database
+  pool: pg.Pool
+  close(): Promise<void>
+}
+
+const POOL_SIZE = 10
+
+/** Ids and counts stay far below 2^53, so `bigint` may arrive as a number. */
+const types = new pg.TypeOverrides()
+types.setTypeParser(pg.types.builtins.INT8, Number)
+
+/** Connects to `database_url`, or else to the private cluster, and migrates. */
+export async function openStore(config: Pick<Config, 'database_url' | 'data_dir'>, log: Logger): Promise<Store> {
+  const cluster = config.database_url ? undefined : await usePrivateCluster(config.data_dir, log)
+  const pool = new pg.Pool({
+    ...(cluster?.connection ?? { connectionString: config.database_url }),
+    application_name: 'darn',
+    max: POOL_SIZE,
+    connectionTimeoutMillis: 10_000,
+    types,
+  })
+  // With no listener on the pool and on each client, a restart of the database would end the process.
+  pool.on('error', (error) => log.warn(`lost a database connection: ${error.message}`))
+  pool.on('connect', (client) => client.on('error', (error) => log.debug(`database client: ${error.message}`)))
+
+  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) })
+  const close = async (): Promise<void> => {
+    await pool.end()
+    await cluster?.release()
+  }
+  try {
+    await pool.query('select').catch((error) => {
+      throw new UserError(`cannot connect to PostgreSQL: ${messageOf(error)}`)
+    })
+    await migrate(db, pool, log)
+  } catch (error) {
+    await close()
+    throw error
+  }
+  return { db, pool, close }
+}
