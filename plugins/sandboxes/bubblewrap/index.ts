@@ -1,0 +1,30 @@
+import { isAbsolute } from 'node:path'
+import { defineSandbox } from 'darn/plugin'
+import { z } from 'zod'
+import { runJob } from './run.js'
+import { hostView } from './view.js'
+import { programFinder } from './programs.js'
+import { exists } from './paths.js'
+
+const readablePath = z.string().refine(isAbsolute, 'must be an absolute path').refine(exists, 'does not exist')
+
+export default defineSandbox({
+  name: 'bubblewrap',
+  options: z.strictObject({
+    read_only: z.array(readablePath).default([]),
+    max_file_bytes: z
+      .int()
+      .positive()
+      .default(4 * 1024 ** 3),
+  }),
+  create(options, { log }) {
+    const setup = {
+      view: hostView(process.env, options.read_only),
+      // Looked for when a job needs them: a host without bubblewrap can still collect errors.
+      findPrograms: programFinder(process.env.PATH),
+      maxFileBytes: options.max_file_bytes,
+      log,
+    }
+    return { run: (job) => runJob(job, setup) }
+  },
+})
