@@ -64,7 +64,8 @@ function shimManager(folder: string, { env }: Host): Toolchain | undefined {
   if (!name || basename(folder) !== 'shims') return undefined
   const variable = name.toUpperCase()
   return {
-    paths: expand(root, ['shims', 'versions', 'version', 'bin', 'libexec', 'plugins', `${name}.d`]),
+    // Without the hooks in pyenv.d: one rewrites the shims after `pip install`, and fails it if it cannot.
+    paths: expand(root, ['shims', 'versions', 'version', 'bin', 'libexec', 'plugins']),
     env: { [`${variable}_ROOT`]: root, ...pick(env, `${variable}_VERSION`) },
   }
 }
@@ -92,7 +93,7 @@ function rustup(folder: string, { env, home }: Host): Toolchain | undefined {
   const root = env.RUSTUP_HOME ?? join(home, '.rustup')
   const proxies = isRootOf('cargo', dirname(folder), env.CARGO_HOME) ? [folder] : []
   return {
-    paths: [...proxies, ...expand(root, ['toolchains', 'settings.toml'])],
+    paths: [...proxies, ...expand(root, ['toolchains', 'update-hashes', 'settings.toml'])],
     env: { RUSTUP_HOME: root, ...pick(env, 'RUSTUP_TOOLCHAIN') },
   }
 }
