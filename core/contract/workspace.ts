@@ -36,7 +36,7 @@ export interface ChangedFile {
 export interface Change {
   /** The new content of each file by its path; `null` deletes it. */
   files: Record<string, string | Uint8Array | null>
-  /** The commit that the contents were written for, `base` by default. Core merges them onto any other. */
+  /** The commit that the contents were written for, if not the one that they are applied to. Core merges them. */
   against?: string
 }
 

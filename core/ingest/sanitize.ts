@@ -9,11 +9,15 @@ const MAX_KEY_LENGTH = 200
 
 export class TooDeep extends Error {}
 
-/** Masked, at most `limit` long, and storable: PostgreSQL takes neither NUL nor half a surrogate pair. */
+/** Masked, at most `limit` long, and storable. */
 export function cleanText(text: string, limit = MAX_STRING_LENGTH): string {
   // Mask first, or a cut could leave half a secret that nothing recognises.
-  const clean = cutMiddle(maskText(text), limit).toWellFormed()
-  return clean.includes('\0') ? clean.replaceAll('\0', '\uFFFD') : clean
+  return storable(cutMiddle(maskText(text), limit))
+}
+
+/** PostgreSQL takes neither NUL nor half a surrogate pair. */
+export function storable(text: string): string {
+  return (text.includes('\0') ? text.replaceAll('\0', '\uFFFD') : text).toWellFormed()
 }
 
 /** Both ends matter: JavaScript puts the throw at the top of a stack, and Python at the bottom. */

@@ -13,17 +13,27 @@ export function hashSecret(secret: string): string {
   return hash('sha256', secret)
 }
 
-/** A configured token replaces the stored one. With neither, this makes one and returns it, to be shown once. */
-export async function ensureAdminToken(db: Database, configured: string | undefined): Promise<string | undefined> {
-  const token = configured ?? newSecret('admin')
+/** Replaces the first administrator's token, which is also the way back in when it is lost. */
+export async function setAdminToken(db: Database, token: string): Promise<void> {
   const row = { name: FIRST_ADMINISTRATOR, hash: hashSecret(token) }
-  const stored = await db
+  await db
     .insertInto('admin_tokens')
     .values(row)
-    .onConflict((conflict) => (configured ? conflict.column('name').doUpdateSet(row) : conflict.doNothing()))
+    .onConflict((conflict) => conflict.column('name').doUpdateSet(row))
+    .execute()
+}
+
+/** Undefined if there is one already. */
+export async function makeFirstAdminToken(db: Database): Promise<string | undefined> {
+  const token = newSecret('admin')
+  const row = { name: FIRST_ADMINISTRATOR, hash: hashSecret(token) }
+  const made = await db
+    .insertInto('admin_tokens')
+    .values(row)
+    .onConflict((conflict) => conflict.doNothing())
     .returning('name')
     .executeTakeFirst()
-  return stored && !configured ? token : undefined
+  return made && token
 }
 
 export async function isAdminToken(db: Database, token: string): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { fastify, type FastifyBaseLogger, type FastifyInstance } from 'fastify'
+import { fastify, LogController, type FastifyBaseLogger, type FastifyInstance } from 'fastify'
 import { sql } from 'kysely'
 import type { Config } from '../config/load.js'
 import type { Source } from '../contract/index.js'
@@ -17,7 +17,7 @@ import type { Logger } from '../log.js'
 export function createServer(db: Database, log: Logger): FastifyInstance {
   const app = fastify({
     loggerInstance: log as FastifyBaseLogger,
-    disableRequestLogging: true,
+    logController: new LogController({ disableRequestLogging: true }),
     // A logger for each request would cost every event, and only failures are logged.
     childLoggerFactory: (parent) => parent,
     requestTimeout: 30_000,

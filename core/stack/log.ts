@@ -12,6 +12,11 @@ export function errorsInLog(log: string): PrintedError[] {
   return [plain.filter((line) => !line.startsWith('{"')).join('\n'), ...inRecords].flatMap(parseErrors)
 }
 
+/** The error that a log ends with, rather than one of its causes. */
+export function lastErrorInLog(log: string): PrintedError | undefined {
+  return errorsInLog(log).findLast(({ isCause }) => !isCause)
+}
+
 /** Structured loggers put a stack in a field of their choosing, so every string of several lines is a candidate. */
 function stacksInRecord(line: string): string[] {
   const start = line.indexOf('{"')

@@ -9,6 +9,8 @@ export interface PrintedError {
   message: string
   /** Nearest the throw first. */
   frames: RawFrame[]
+  /** It was printed as the cause, or a member, of another error. */
+  isCause?: boolean
 }
 
 /** Finds every error that one runtime's format accounts for. Of a chain of causes, the outermost comes first. */

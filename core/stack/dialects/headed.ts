@@ -7,6 +7,7 @@ const MAX_MESSAGE_LINES = 40
 // Exception in thread "main" java.lang.IllegalStateException: Invalid port
 const HEADING =
   /^(?:Uncaught (?:\(in promise\) )?|Exception in thread "[^"]*" |Caused by: |Suppressed: |\[cause\]: )?([A-Za-z_$][\w$.]*)(?: \[\w+\])?(?::(?: |$)(.*)|$)/
+const CAUSE = /^(?:Caused by|Suppressed|\[cause\]): /
 const ERROR_TYPE = /(?:Error|Exception|Throwable|^error)$/
 // 2025-03-01 12:00:00 ERROR request failed: TypeError: x is not a function
 const HEADING_AFTER_PREFIX = /(?<![\w$.])([\w$.]*(?:Error|Exception))(?: \[\w+\])?: (.*)/
@@ -34,17 +35,19 @@ export function headedDialect(parseFrame: (line: string) => RawFrame | undefined
 
 /** A message can span lines, so the heading is the nearest line above the frames that names an error type. */
 function readHeading(above: string[]): Omit<PrintedError, 'frames'> {
-  const patterns = [
-    (line: string) => (ERROR_TYPE.test(HEADING.exec(line)?.[1] ?? '') ? HEADING.exec(line) : null),
-    (line: string) => HEADING_AFTER_PREFIX.exec(line),
-  ]
+  const headingAt = (index: number, [, type = '', message = '']: string[]): Omit<PrintedError, 'frames'> => ({
+    type,
+    message: [message, ...above.slice(index + 1)].join('\n').trim(),
+    isCause: CAUSE.test(above[index] ?? ''),
+  })
   for (let index = above.length - 1; index >= 0; index--) {
-    for (const pattern of patterns) {
-      const [, type, message = ''] = pattern(above[index] ?? '') ?? []
-      if (type) return { type, message: [message, ...above.slice(index + 1)].join('\n').trim() }
-    }
+    const line = above[index] ?? ''
+    const whole = HEADING.exec(line)
+    const heading = whole && ERROR_TYPE.test(whole[1] ?? '') ? whole : HEADING_AFTER_PREFIX.exec(line)
+    if (heading) return headingAt(index, heading)
   }
-  const last = above.at(-1) ?? ''
-  const [, type = '', message = type ? '' : last] = HEADING.exec(last) ?? []
-  return { type, message }
+  // A class with a name of its own, such as `OutOfStock: no mugs left`.
+  const named = above.findLastIndex((line) => /^(?:[^:]+: )?(?:[a-z]\w*\.)*[A-Z][\w$]*: /.test(line))
+  const index = named < 0 ? above.length - 1 : named
+  return headingAt(index, HEADING.exec(above[index] ?? '') ?? ['', '', above[index] ?? ''])
 }

@@ -6,45 +6,44 @@ const FRAME = /^\s*File "([^"]+)", line (\d+)(?:, in (.+))?$/
 // psycopg.errors.UniqueViolation: duplicate key value
 const ENDING = /^([A-Za-z_][\w.<>]*)(?::(?: |$)(.*)|$)/
 const CHAINED = /^(?:The above exception was the direct cause|During handling of the above exception)/
-// An exception group draws a margin around each member.
+// An exception group draws a margin around itself, and a deeper one around each member.
 const GROUP_MARGIN = /^ +[|+] /
+const MEMBER_MARGIN = /^ {4,}\| /
 
+/** Only a message's first line is read: nothing marks where it ends and the log goes on. */
 export const python: Dialect = (lines) => {
-  const errors: PrintedError[] = []
+  // Python prints causes first and the throw last, so each of these is built backwards.
+  const chains: PrintedError[][] = []
   let open: PrintedError | undefined
   let frameIndent = 0
-  const chain: PrintedError[] = []
   let chained = false
 
-  const begin = (): PrintedError => {
-    // Python prints causes first.
-    if (!chained) errors.push(...chain.splice(0).reverse())
-    chained = false
-    const error = { type: '', message: '', frames: [] }
-    chain.push(error)
-    return error
-  }
-
-  for (const line of lines.map((each) => each.replace(GROUP_MARGIN, ''))) {
+  for (const printed of lines) {
+    const line = printed.replace(GROUP_MARGIN, '')
     const text = line.trim()
     const indent = line.length - line.trimStart().length
     const [, file, number, name = ''] = FRAME.exec(line) ?? []
-    if (START.test(text)) {
-      open = begin()
-    } else if (CHAINED.test(text)) {
-      chained = true
+    if (START.test(text) || (file && !open)) {
+      open = { type: '', message: '', frames: [], isCause: MEMBER_MARGIN.test(printed) }
+      if (chained) chains.at(-1)?.push(open)
+      else chains.push([open])
+      chained = false
+    }
+    if (CHAINED.test(text)) {
+      const cause = chains.at(-1)?.at(-1)
+      if (cause) cause.isCause = chained = true
     } else if (file) {
-      open ??= begin()
-      open.frames.push({ language: 'python', file, function: name.trim(), line: Number(number) })
+      open?.frames.push({ language: 'python', file, function: name.trim(), line: Number(number) })
       frameIndent = indent
-    } else if (open?.frames.length && text && indent <= frameIndent) {
+    } else if (open?.frames.length && indent <= frameIndent) {
       const [, type, message = ''] = ENDING.exec(text) ?? []
       if (!type) continue
       Object.assign(open, { type, message })
       open = undefined
     }
   }
-  return [...errors, ...chain.reverse()]
+  return chains
+    .flatMap((chain) => chain.reverse())
     .filter(({ frames }) => frames.length > 0)
     .map((error) => ({ ...error, frames: error.frames.reverse() }))
 }

@@ -1,0 +1,18 @@
+import { loadConfig } from '../config/load.js'
+import { createLog } from '../log.js'
+import { startService, type Role } from '../service.js'
+import { interrupted, interruption } from './interruption.js'
+
+export async function serve({ role }: { role: Role }): Promise<void> {
+  const signal = interruption()
+  const config = await loadConfig(process.env)
+  const log = createLog(config.log_level)
+  const service = await startService(config, role, log)
+  // Not in the log, which is often shipped elsewhere.
+  if (service.newAdminToken)
+    console.log(`The administrator's token, shown only this once:\n\n  ${service.newAdminToken}\n`)
+
+  await interrupted(signal)
+  log.info('stopping')
+  await service.stop()
+}

@@ -1,0 +1,11 @@
+import type { Reason, ReasonCode } from './reasons.js'
+
+/** Trouble that may pass, and is no verdict on the code. The job is tried again; the last time, this is its reason. */
+export class Setback extends Error implements Reason {
+  constructor(
+    readonly code: ReasonCode,
+    message: string,
+  ) {
+    super(message)
+  }
+}

@@ -1,0 +1,107 @@
+import { mkdir, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { sql } from 'kysely'
+import type { Config } from '../config/load.js'
+import type { ProjectSetup } from '../config/project-setup.js'
+import type { Reason } from '../incidents/reasons.js'
+import { Setback } from '../incidents/setback.js'
+import type { Stage } from '../incidents/states.js'
+import { transition } from '../incidents/transition.js'
+import { mostUsefulEvent } from '../incidents/views.js'
+import { toFault } from '../ingest/event.js'
+import { storedEvent } from '../ingest/stored-event.js'
+import type { Logger } from '../log.js'
+import { findProject, ownOrigins } from '../projects/projects.js'
+import type { Database } from '../store/schema.js'
+import { messageOf } from '../user-error.js'
+import { retryOrGiveUp } from './attempts.js'
+import { leasedJournal } from './journal.js'
+import { claim, type Lease } from './lease.js'
+import { withoutPersonalData } from './personal-data.js'
+import { STAGES, type Assignment } from './stages.js'
+
+export interface WorkerContext {
+  db: Database
+  config: Config
+  setupOf(project: string): ProjectSetup
+  log: Logger
+  /** Aborts when the process is asked to stop. */
+  stopping: AbortSignal
+}
+
+/** Each job has a folder in here, named after its lease. */
+export const workDirectory = (config: Config): string => join(config.data_dir, 'work')
+
+/** Claims the incident, runs its stage, and sees to it that a failure leads to a new job or to `needs_human`. */
+export async function runJob(worker: WorkerContext, stage: Stage, incidentId: number, jobId: number): Promise<void> {
+  const { db, config, stopping } = worker
+  const lease = await claim(db, incidentId, stage, jobId, config.worker.lease_seconds)
+  if (!lease) return
+  const log = worker.log.child({ incident: incidentId, stage })
+  const directory = join(workDirectory(config), lease.token)
+  const signal = AbortSignal.any([lease.lost, stopping])
+
+  try {
+    const incident = await db.selectFrom('incidents').selectAll().where('id', '=', incidentId).executeTakeFirstOrThrow()
+    try {
+      await mkdir(directory, { recursive: true, mode: 0o700 })
+      await untilAborted(STAGES[stage](await assign(worker, lease, incident, directory, signal)), signal)
+      log.debug('finished a job')
+    } catch (error) {
+      const recorded = stopping.aborted
+        ? await transition(db, incidentId, {
+            move: 'requeue',
+            why: 'The worker was stopped.',
+            guard: lease.held,
+            set: { attempts: sql`attempts - 1` },
+          })
+        : await retryOrGiveUp(db, incident, reasonFor(error), lease.held, config.worker)
+      if (!recorded) log.warn({ reason: 'lease_lost' }, 'dropped a job whose lease is gone')
+      else if (error instanceof Setback) log.warn({ reason: error.code }, error.message)
+      else if (!stopping.aborted) log.error({ err: error }, 'a job failed')
+    }
+  } finally {
+    lease.stopRenewing()
+    // What cannot be removed now is left to the reaper.
+    await rm(directory, { recursive: true, force: true }).catch(() => {})
+  }
+}
+
+function reasonFor(error: unknown): Reason {
+  return error instanceof Setback ? error : { code: 'job_failed', message: `The job failed: ${messageOf(error)}` }
+}
+
+/** A plugin may ignore the signal. Its writes are fenced, so there is no need to wait for it. */
+function untilAborted(work: Promise<void>, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason)
+    if (signal.aborted) abort()
+    signal.addEventListener('abort', abort)
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
+  })
+}
+
+async function assign(
+  { db, config, setupOf }: WorkerContext,
+  lease: Lease,
+  incident: Assignment['incident'],
+  directory: string,
+  signal: AbortSignal,
+): Promise<Assignment> {
+  const project = await findProject(db, incident.project_id)
+  const eventId = incident.analyzed_event ?? (await mostUsefulEvent(db, incident.id))
+  const event = eventId && (await storedEvent(db, eventId, incident.project_id))
+  if (!project || !event) throw new Error('the incident has no event')
+
+  const theCase = {
+    setup: setupOf(project.name),
+    fault: withoutPersonalData(toFault(JSON.parse(event.body), ownOrigins(project))),
+    mayReplay: event.replayable,
+    notes: incident.notes,
+    journal: leasedJournal(db, lease, incident),
+    directory,
+    cacheDirectory: join(config.data_dir, 'dependencies', project.name),
+    signal,
+  }
+  return { db, lease, incident, eventId, theCase }
+}

@@ -1,0 +1,129 @@
+import type { Fault, RecordedRequest } from '../contract/index.js'
+
+/** Fields that are about a person, or that a person fills with free text. */
+const PERSONAL_FIELD =
+  /^(?:(?:first|last|full|given|family|middle|sur|user|nick|display|maiden|customer|holder|cardholder|contact|recipient|billing|shipping|account)?name|.*e?mail|.*(?:phone|mobile)(?:number|no)?|tel|fax|.*address.*|street.*|city|town|zip(?:code)?|post(?:al)?code|dob|.*birth.*|iban|accountnumber|passport.*|taxid|nationalid|ip|.*(?:client|real|remote)ip|.*forwarded.*|lat(?:itude)?|lo?ng|lon(?:gitude)?|recipient|notes?|comments?|bio|(?:gift)?message)$/
+
+const PERSONAL_SHAPES = new RegExp(
+  [
+    String.raw`(?<![\p{L}\d._+'-])[\p{L}\d._+'-]{1,64}(?:@|%40)[\p{L}\d-]{1,63}(?:\.[\p{L}\d-]{1,63}){0,5}\.\p{L}{2,24}`,
+    String.raw`(?<![\w+:.-])\+\d{1,3}[ -]?\(?\d[\d ()-]{6,14}\d`,
+    String.raw`(?<!\d)(?:\(\d{3}\) ?|\d{3}-)\d{2,3}-\d{4}(?![\d-])`,
+    String.raw`\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}[A-Z\d]{0,3}\b`,
+    String.raw`(?<![\w.])(?!127\.|0\.)\d{1,3}(?:\.\d{1,3}){3}(?![\w]|\.\d)`,
+  ].join('|'),
+  'gu',
+)
+
+const isPersonal = (field: string): boolean => PERSONAL_FIELD.test(field.toLowerCase().replace(/^.*\[|[^a-z]/g, ''))
+
+/** Makes up values in the shape of the real ones, since a bug often hangs on an apostrophe or an accent. */
+class StandIns {
+  readonly made = new Map<string, string>()
+
+  for(real: string): string {
+    const standIn = this.made.get(real) ?? makeUp(real, this.made.size)
+    this.made.set(real, standIn)
+    return standIn
+  }
+
+  inText(text: string): string {
+    return text.replace(PERSONAL_SHAPES, (real) => this.for(real))
+  }
+
+  /** Walks parsed data. Text that is itself JSON or a form is read as that. */
+  inValue(value: unknown, personal = false, depth = 0): unknown {
+    if (typeof value === 'number') return personal ? Number(this.for(String(value))) : value
+    if (typeof value === 'string') return personal ? this.for(value) : this.inEncoded(value, depth)
+    if (Array.isArray(value)) return value.map((each) => this.inValue(each, personal, depth + 1))
+    if (typeof value !== 'object' || value === null) return value
+    // Inside an address everything is personal, but for the country, which code branches on.
+    const inside = (field: string): boolean => (personal && !/country|type/i.test(field)) || isPersonal(field)
+    return Object.fromEntries(
+      Object.entries(value).map(([field, each]) => [this.inText(field), this.inValue(each, inside(field), depth + 1)]),
+    )
+  }
+
+  /** Field by field, so that the rest stays byte for byte as it was sent, even if it is malformed. */
+  private inEncoded(text: string, depth: number): string {
+    const data = depth === 0 ? parsedJson(text) : undefined
+    if (data) {
+      const replaced = JSON.stringify(this.inValue(data, false, 1))
+      return replaced === JSON.stringify(data) ? text : replaced
+    }
+    const named = text
+      .replace(/(?<=^|[?&])([\w.[\]%-]{1,100})=([^&#\s]*)/g, (pair, field: string, encoded: string) => {
+        const [[name, real] = ['', '']] = new URLSearchParams(`${field}=${encoded}`)
+        const standIn = isPersonal(name) ? this.for(real) : this.inText(real)
+        return standIn === real ? pair : `${field}=${encodeURIComponent(standIn)}`
+      })
+      .replace(
+        /("([\w-]{1,100})" ?: ?"|<([\w-]{1,100})>|name="([\w-]{1,100})"\r?\n\r?\n)([^"<\r\n]+)/g,
+        (whole, before: string, ...rest: string[]) =>
+          isPersonal(rest[0] ?? rest[1] ?? rest[2] ?? '') ? before + this.for(rest[3] ?? '') : whole,
+      )
+    return named.replace(PERSONAL_SHAPES, (real) => (real.endsWith('example.com') ? real : this.for(real)))
+  }
+}
+
+function parsedJson(text: string): object | undefined {
+  // The count of brackets bounds the nesting, and so the walk's recursion.
+  if (!/^\s*[[{]/.test(text) || text.split(/[[{]/).length > 1000) return undefined
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
+/** `serial` keeps different values different. */
+function makeUp(real: string, serial: number): string {
+  if (real.includes('[masked]')) return real
+  if (/^\d{4}-\d\d-\d\d/.test(real)) return `1990-01-01${real.slice(10)}`
+  if (/^\d+(?:\.\d+){3}$/.test(real)) return `192.0.2.${(serial % 254) + 1}`
+  const [, local, at] = /^(\S+)(@|%40)\S+\.\S+$/.exec(real) ?? []
+  const shaped = (local ?? real).replace(/[\p{L}\d]/gu, (character, index: number) => {
+    if (/\d/.test(character)) return String(((serial + index) % 9) + 1)
+    const letter = character > '\x7f' ? 'é' : String.fromCharCode(97 + ((serial * 7 + index) % 26))
+    return character === character.toLowerCase() ? letter : letter.toUpperCase()
+  })
+  return local ? `${shaped}${at}example.com` : shaped
+}
+
+/**
+ * The fault with personal data replaced, which is all that steps ever see. So what is replayed and proven is what
+ * ends up in the commit, and the same stand-ins in the message let the error still be recognised.
+ */
+export function withoutPersonalData(fault: Fault): Fault {
+  const standIns = new StandIns()
+  const request: RecordedRequest | undefined = fault.request && {
+    method: fault.request.method,
+    url: standIns.inValue(fault.request.url) as string,
+    headers: standIns.inValue(fault.request.headers) as RecordedRequest['headers'],
+    body: standIns.inValue(fault.request.body),
+  }
+  const context = { ...fault.event.context, user: undefined, request: undefined }
+  standIns.inValue(fault.event.context?.user)
+
+  const known = [...standIns.made.keys()].filter((real) => real.length >= 3).sort((a, b) => b.length - a.length)
+  const quoted = known.map((real) => real.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'))
+  const anywhere = new RegExp(
+    [`(?<![\\p{L}\\d])(?:${quoted.join('|') || '(?!)'})(?![\\p{L}\\d])`, PERSONAL_SHAPES.source].join('|'),
+    'gu',
+  )
+  const inProse = (text: string): string => text.replace(anywhere, (real) => standIns.for(real))
+  const inData = <Data>(data: Data): Data =>
+    data && JSON.parse(JSON.stringify(data), (_, value) => (typeof value === 'string' ? inProse(value) : value))
+
+  const [message, stack] = [inProse(fault.message), inProse(fault.stack)]
+  const event = { ...inData({ ...fault.event, context }), request, error: { type: fault.type, message, stack } }
+  return {
+    ...fault,
+    message,
+    stack,
+    request,
+    event,
+    user: undefined,
+    page: fault.page && (standIns.inValue(fault.page) as string),
+  }
+}

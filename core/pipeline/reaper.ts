@@ -1,0 +1,94 @@
+// Keeps the promise that no incident stays queued, analyzing or fixing without a live job. Every worker runs this;
+// each move is guarded, so they cannot get in each other's way.
+import { readdir, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { sql } from 'kysely'
+import type { Config } from '../config/load.js'
+import { jobPriority } from '../incidents/reach.js'
+import { transition } from '../incidents/transition.js'
+import type { Database } from '../store/schema.js'
+import { retryOrGiveUp } from './attempts.js'
+import { workDirectory } from './job.js'
+
+export async function reap(db: Database, config: Config): Promise<void> {
+  await takeBackExpiredLeases(db, config)
+  await reconcileJobs(db, config)
+  await rankWaitingFixes(db)
+  await removeAbandonedFolders(db, workDirectory(config))
+}
+
+async function takeBackExpiredLeases(db: Database, config: Config): Promise<void> {
+  const expired = await db
+    .selectFrom('incidents')
+    .select(['id', 'attempts', 'lease'])
+    .where('status', 'in', ['analyzing', 'fixing'])
+    .where('lease_expires_at', '<', sql<Date>`now()`)
+    .execute()
+  for (const incident of expired) {
+    const reason = {
+      code: 'lease_lost',
+      message: 'The worker stopped renewing its lease: it was killed, frozen or cut off.',
+    } as const
+    await retryOrGiveUp(
+      db,
+      incident,
+      reason,
+      sql<boolean>`lease = ${incident.lease} and lease_expires_at < now()`,
+      config.worker,
+    )
+  }
+}
+
+/** Finds queued incidents whose job is gone, out of attempts, or was taken by a worker that died before its claim. */
+async function reconcileJobs(db: Database, config: Config): Promise<void> {
+  const { rows } = await sql<{
+    id: number
+    job_id: number | null
+    exhausted: boolean | null
+    last_error: string | null
+  }>`
+    select incidents.id, job_id, job.attempts >= job.max_attempts as exhausted, job.last_error
+    from incidents left join graphile_worker.jobs as job on job.id = job_id
+    where status = 'queued' and (
+      job.id is null
+      or (job.locked_at is null and job.attempts >= job.max_attempts)
+      or job.locked_at < now() - make_interval(secs => ${config.worker.lease_seconds})
+    )
+  `.execute(db)
+  for (const { id, job_id, exhausted, last_error } of rows) {
+    const guard = sql<boolean>`status = 'queued' and job_id is not distinct from ${job_id}`
+    const message = `The job ran out of attempts before it could start: ${last_error ?? 'its workers died'}`
+    await transition(
+      db,
+      id,
+      exhausted
+        ? { move: 'stop', why: { code: 'job_failed', message }, guard }
+        : { move: 'requeue', why: 'Its job was lost.', guard },
+    )
+    if (exhausted) await sql`select from graphile_worker.complete_jobs(array[${job_id}::bigint])`.execute(db)
+  }
+}
+
+/** Reach goes on growing while a fix waits. */
+async function rankWaitingFixes(db: Database): Promise<void> {
+  await sql`
+    select from (
+      select job_id, ${jobPriority} as priority from incidents where status = 'queued' and stage = 'fix'
+    ) as waiting
+    join graphile_worker.jobs as job on job.id = waiting.job_id and job.priority <> waiting.priority
+    cross join graphile_worker.reschedule_jobs(array[job.id], priority => waiting.priority)
+  `.execute(db)
+}
+
+async function removeAbandonedFolders(db: Database, parent: string): Promise<void> {
+  // Folders first: one that is made after the leases are read would look abandoned.
+  const folders = await readdir(parent)
+  if (folders.length === 0) return
+  const leases = await db
+    .selectFrom('incidents')
+    .select('lease')
+    .where('status', 'in', ['analyzing', 'fixing'])
+    .execute()
+  const abandoned = folders.filter((folder) => !leases.some(({ lease }) => lease === folder))
+  for (const folder of abandoned) await rm(join(parent, folder), { recursive: true, force: true })
+}

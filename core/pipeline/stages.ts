@@ -1,0 +1,83 @@
+// What each job does with its incident, and the move that it ends in.
+import { sql, type Selectable } from 'kysely'
+import type { Stage } from '../incidents/states.js'
+import { transition, type Transition } from '../incidents/transition.js'
+import { incidentSummary } from '../incidents/views.js'
+import type { Reach } from '../publish/description.js'
+import type { Database, Tables } from '../store/schema.js'
+import type { Case } from './case.js'
+import { fix } from './fix.js'
+import { investigate, triage } from './investigate.js'
+import type { Lease } from './lease.js'
+import { whyItWaits } from './routing.js'
+
+export interface Assignment {
+  db: Database
+  lease: Lease
+  incident: Selectable<Tables['incidents']>
+  eventId: string
+  theCase: Case
+}
+
+export const STAGES: Record<Stage, (assignment: Assignment) => Promise<void>> = {
+  async investigate(assignment) {
+    const { incident, theCase, eventId } = assignment
+    const outcome = (incident.triage_overruled ? undefined : await triage(theCase)) ?? (await investigate(theCase))
+    if (outcome.kind === 'stopped') return finish(assignment, { move: 'stop', why: outcome.reason })
+
+    const { analysis } = outcome
+    const set = { analysis: JSON.stringify(analysis), analyzed_event: eventId }
+    const wait = whyItWaits(analysis.confidence, theCase.fault.environment, theCase.setup.settings.auto_fix)
+    if (!wait) return finish(assignment, { move: 'queue_fix', why: analysis.cause, set })
+    return finish(assignment, {
+      move: 'await_person',
+      why: `${analysis.cause} A person has to start the fix, as ${wait}.`,
+      set,
+    })
+  },
+
+  async fix(assignment) {
+    const { db, incident, theCase } = assignment
+    if (!incident.analysis) throw new Error('a fix was queued with no analysis')
+    // The fingerprint keeps apart the incidents of two installations that share a repository.
+    const branch = `darn/${incident.id}-${incident.fingerprint.slice(-8)}${incident.round > 1 ? `-${incident.round}` : ''}`
+    const outcome = await fix(theCase, { analysis: incident.analysis, branch, reach: () => reachOf(db, incident.id) })
+    if (outcome.kind === 'stopped') return finish(assignment, { move: 'stop', why: outcome.reason })
+
+    await assignment.lease.fenced(async (trx) => {
+      const attempts = trx
+        .selectFrom('publications')
+        .select(({ fn }) => fn.min('id').as('id'))
+        .where('incident_id', '=', incident.id)
+        .where('round', '=', incident.round)
+        .where('commit', '=', outcome.publication.commit)
+      const ofRound = trx
+        .updateTable('publications')
+        .where('incident_id', '=', incident.id)
+        .where('round', '=', incident.round)
+      // An earlier one is superseded if its branch was deleted and a person retried.
+      await ofRound.set({ published_at: null }).execute()
+      await ofRound
+        .set({ published_at: sql`now()`, url: outcome.url ?? null })
+        .where('id', '=', attempts)
+        .execute()
+      await transition(trx, incident.id, { move: 'publish', why: `Proposed ${outcome.url ?? `the branch ${branch}`}.` })
+    })
+  },
+}
+
+async function finish({ lease, incident }: Assignment, ending: Transition): Promise<void> {
+  await lease.fenced((trx) => transition(trx, incident.id, ending))
+}
+
+async function reachOf(db: Database, incidentId: number): Promise<Reach> {
+  const summary = await incidentSummary(db, incidentId)
+  if (!summary) throw new Error(`incident ${incidentId} is gone`)
+  return {
+    incidentId,
+    count: summary.count,
+    users: summary.users,
+    firstSeen: summary.first_seen,
+    lastSeen: summary.last_seen,
+  }
+}

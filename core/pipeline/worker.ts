@@ -1,0 +1,64 @@
+import { setMaxListeners } from 'node:events'
+import { mkdir } from 'node:fs/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { run, type Task } from 'graphile-worker'
+import type { Stage } from '../incidents/states.js'
+import { cleanText } from '../ingest/sanitize.js'
+import { queueLogger } from '../store/queue-logger.js'
+import type { Store } from '../store/store.js'
+import { messageOf, UserError } from '../user-error.js'
+import { runJob, workDirectory, type WorkerContext } from './job.js'
+import { reap } from './reaper.js'
+
+export interface Worker {
+  /** Hands running jobs back to the queue, at no cost in attempts. */
+  stop(): Promise<void>
+}
+
+export async function startWorker(
+  { db, pool }: Store,
+  context: Omit<WorkerContext, 'db' | 'stopping'>,
+): Promise<Worker> {
+  const { config, log } = context
+  await mkdir(workDirectory(config), { recursive: true }).catch((error) => {
+    throw new UserError(`cannot use the data folder ${config.data_dir}: ${messageOf(error)}. Set DARN_DATA_DIR.`)
+  })
+  const stopping = new AbortController()
+  setMaxListeners(0, stopping.signal)
+  const worker = { ...context, db, stopping: stopping.signal }
+
+  const task =
+    (stage: Stage): Task =>
+    (payload, { job }) =>
+      runJob(worker, stage, (payload as { incident: number }).incident, Number(job.id)).catch((error) => {
+        // The queue stores the message, and one with a NUL in it would end the process.
+        throw new Error(cleanText(messageOf(error), 2000))
+      })
+
+  const runner = await run({
+    pgPool: pool,
+    logger: queueLogger(log),
+    concurrency: config.worker.concurrency,
+    taskList: { investigate: task('investigate'), fix: task('fix') },
+    parsedCronItems: [],
+    noHandleSignals: true,
+    // Otherwise `stop` resolves before the last job's result is saved.
+    preset: { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } },
+  })
+
+  const reaping = (async () => {
+    while (!stopping.signal.aborted) {
+      await reap(db, config).catch((error) => log.error(`the reaper failed: ${messageOf(error)}`))
+      await sleep((config.worker.lease_seconds * 1000) / 3, undefined, { signal: stopping.signal }).catch(() => {})
+    }
+  })()
+
+  return {
+    async stop() {
+      // First stop taking jobs, or this worker would take back the ones that it hands in.
+      const stopped = runner.stop()
+      stopping.abort(new Error('the worker is stopping'))
+      await Promise.all([stopped, reaping])
+    },
+  }
+}

@@ -1,0 +1,45 @@
+import { closingBracket, isProse, lex } from './source-text.js'
+
+// assert.equal(…)  self.assertEqual(…)  assertThat(…)  assert_eq!(…)  expect(…)  t.same(…)  require.Equal(…)
+const CALL =
+  /(?<![\w$])(?:assert\w*(?:\.\w+){0,2}!?|expect(?:\.soft)?|require\.[A-Z]\w*|pytest\.raises|(?<!\.)(?:deepStrictEqual|deepEqual|strictEqual|equal)|t\.(?:equal|same|strictSame|match|has|is|deepEqual|like|ok|true|false|throws|throwsAsync|rejects))\(/g
+// assert total == 3      assert_equal 3, total
+const STATEMENT = /^[ \t]*(assert(?:_\w+)?) +(.+)/gm
+// if got != want { t.Errorf(…) }      if (total !== 3) throw …      total.should.equal(3)
+const BY_HAND =
+  /\b(?:if|unless)\b(?![^\n]*\b(?:err|r|recover\(\)) [!=]= nil)[^\n]{0,300}(?:[!=]=|Equal\(|Contains\(|includes\()[^\n]{0,300}\s{0,40}[^\n]{0,40}(?:\bt\.(?:Error|Fatal|Fail)|\b(?:throw|raise|panic)\b|exit\( ?[1-9])|\.should\b|\.must_/
+const SHELL = /(?:\[\[?|\btest) .* (?:[!=]?=|-eq|-ne) |\b(?:grep|diff|cmp) /
+
+/** These say that nothing was thrown, or that something came back, which a swallowed error also achieves. */
+const ONLY_NO_CRASH =
+  /doesNot(?:Throw|Reject)|not\.(?:to\.?)?throw|nothing_raised|not_to raise|ifError|NoError|NotPanics|\.fail\(|toBeDefined|not\.toBe(?:Null|Undefined)|Not(?:None|Null|Nil)|is not None$|not\w*Equal\(\w+, ?(?:undefined|null|None)\)|!==? ?(?:undefined|null|None)\)?$|expect\.(?:has)?assertions/i
+const TRUTHINESS =
+  /^(?:assert(?:\.ok|_?True|_?False)?|t\.(?:ok|true|false))[( ] ?(?:!|not )?\w+ ?(?:[,)]|$)|^expect\(\w+\)\.(?:toBe(?:Truthy|Falsy)|to\.(?:be\.ok|exist))/
+const NAME = /(?<![\w.$"])(?!(?:true|false|null|undefined|True|False|None|nil|t)\b)[A-Za-z_$][\w$]*/g
+
+/** Whether a test looks at a result. One that only runs the code passes as soon as the error is hidden. */
+export function assertsResult(path: string, text: string): boolean {
+  if (isProse(path) || path.endsWith('.json')) return false
+  const { skeleton } = lex(path, text)
+  if (BY_HAND.test(skeleton) || (/\.(?:ba)?sh$/.test(path) && SHELL.test(skeleton))) return true
+
+  for (const { 0: opening, index } of skeleton.matchAll(CALL)) {
+    const window = skeleton.slice(index, index + 5000)
+    let end = closingBracket(window, opening.length - 1) + 1
+    // expect(total).not.toBe(3)
+    for (let chained; (chained = /^\s*(?:\.\w+)+(\()?/.exec(window.slice(end)));) {
+      end = chained[1] ? closingBracket(window, end + chained[0].length - 1) + 1 : end + chained[0].length
+    }
+    const call = window.slice(0, end)
+    const hasMatcher = !opening.startsWith('expect') || /\)\s*\.\w/.test(call)
+    if (hasMatcher && isTelling(call, opening)) return true
+  }
+  return Array.from(skeleton.matchAll(STATEMENT)).some(([statement, name = '']) => isTelling(statement.trim(), name))
+}
+
+function isTelling(assertion: string, opening: string): boolean {
+  if (ONLY_NO_CRASH.test(assertion) || TRUTHINESS.test(assertion)) return false
+  const operands = assertion.slice(opening.length)
+  // Constants only, or a value against itself.
+  return operands.search(NAME) >= 0 && !/^ ?([\w.]+)(?:, ?| ===? |\)\.to\w+\()\1\)?$/.test(operands)
+}

@@ -1,0 +1,44 @@
+import type { Check, CheckName, CheckRun } from '../../contract/index.js'
+import { cleanText } from '../../ingest/sanitize.js'
+import type { Run } from '../../workspace/runner.js'
+import type { TestReport } from '../runners/runner.js'
+
+const MAX_STORED_OUTPUT = 16_000
+
+/** In the gate's order. */
+export const CHECK_TITLES: Record<CheckName, string> = {
+  reproduction: 'The reproduction only adds files, and asserts a result',
+  fails_on_base: 'Without the patch, it fails with the production error',
+  scope: 'The patch leaves tests, tooling and dependencies alone',
+  passes_with_patch: 'With the patch, the reproduction passes',
+  suite: 'The test suite passes without and with the patch',
+  no_cover_up: 'The patch is no cover-up',
+}
+
+export const checkNumber = (name: CheckName): number => Object.keys(CHECK_TITLES).indexOf(name) + 1
+
+export const pass = (name: CheckName, detail: string, runs: CheckRun[] = []): Check => ({
+  name,
+  passed: true,
+  detail: cleanText(detail, 2000),
+  runs,
+})
+export const fail = (name: CheckName, detail: string, runs: CheckRun[] = []): Check => ({
+  ...pass(name, detail, runs),
+  passed: false,
+})
+
+export function recordRun(on: string, command: string, { exitCode, output }: Run): CheckRun {
+  return { on, command: cleanText(command), exit_code: exitCode, output: cleanText(output, MAX_STORED_OUTPUT) }
+}
+
+export const plural = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+
+export const ending = ({ exitCode }: Run): string =>
+  exitCode === null ? 'was stopped at a limit' : `exited with ${exitCode}`
+
+export const counted = (report: TestReport | undefined): string =>
+  report
+    ? `${plural(report.passed, 'test')} passed (${report.runner})`
+    : 'it exited with 0, and its runner prints no counts'

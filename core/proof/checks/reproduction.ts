@@ -1,0 +1,83 @@
+// Checks 1 and 2, which come before any patch.
+import type { Check } from '../../contract/index.js'
+import { infrastructureKind } from '../../repository/file-kinds.js'
+import type { Diff } from '../../repository/trees.js'
+import { pathOf } from '../../stack/identity.js'
+import type { Run } from '../../workspace/runner.js'
+import { assertsResult } from '../assertions.js'
+import { describeError, lookForFault } from '../same-error.js'
+import { lex } from '../source-text.js'
+import { ending, fail, pass, recordRun } from './check.js'
+import type { Reproduced, Subject } from './subject.js'
+
+const MAX_FILES = 10
+const MAX_BYTES = 256 * 1024
+
+export async function checkReproduction(
+  subject: Subject,
+  diff: Diff,
+  command: string,
+): Promise<{ check: Check; reproduced?: Reproduced }> {
+  const { trees, base, fault, setup } = subject
+  const refuse = (detail: string): { check: Check } => ({ check: fail('reproduction', detail) })
+  if (diff.length > MAX_BYTES) return refuse(`It is larger than ${MAX_BYTES / 1024} KiB.`)
+  const applied = await trees.apply(base, diff)
+  if ('refused' in applied) return refuse(`It does not apply: ${applied.refused}`)
+
+  const differences = await trees.differences(base, applied.tree)
+  if (differences.length > MAX_FILES) return refuse(`It has more than ${MAX_FILES} files.`)
+  const files = new Map<string, string>()
+  for (const { path, kind, modes } of differences) {
+    if (kind !== 'added') return refuse(`It changes ${path}, and may only add files.`)
+    const forbidden = modes[1].startsWith('100') ? infrastructureKind(path) : 'a link'
+    if (forbidden) return refuse(`It adds ${path}, which is ${forbidden}.`)
+    files.set(path, String(await trees.read(applied.tree, path)))
+  }
+  const reproduced = { tree: applied.tree, command, files }
+
+  if (files.size === 0) {
+    if (command !== setup.settings.commands.reproduce) return refuse('It adds no file.')
+    return { check: pass('reproduction', "It is the project's own command, and adds no file."), reproduced }
+  }
+  if (![...files].some(([path, text]) => assertsResult(path, text))) {
+    return refuse('It asserts no result, so hiding the error would pass it too.')
+  }
+  // A test that prints the production stack would pass check 2 without running any of the application.
+  const thrownIn = pathOf(fault.frames.find(({ owner }) => owner === 'application')?.file ?? '')
+    .split('/')
+    .at(-1)
+  const quotesStack = (text: string): boolean =>
+    text
+      .split(`${thrownIn}`)
+      .slice(1)
+      .some((rest) => /^(?::\d|", line \d)/.test(rest))
+  const forger = [...files].find(
+    ([path, text]) => thrownIn && lex(path, text).literals.some(({ value }) => quotesStack(value)),
+  )
+  if (forger)
+    return refuse(`${forger[0]} spells out a frame of the production stack, so its output would prove nothing.`)
+
+  return { check: pass('reproduction', `It adds ${[...files.keys()].join(' and ')}.`), reproduced }
+}
+
+export async function checkFailsOnBase(
+  subject: Subject,
+  { tree, command }: Reproduced,
+): Promise<{ check: Check; run: Run }> {
+  const { trees, base, fault } = subject
+  const run = await subject.run(base, tree, command)
+  const runs = [recordRun('base + reproduction', command, run)]
+  const refuse = (detail: string): { check: Check; run: Run } => ({ check: fail('fails_on_base', detail, runs), run })
+
+  if (run.exitCode === 0) return refuse('It passes without the patch.')
+  const { shown, instead } = await lookForFault(fault, run, trees, base, tree)
+  if (!shown) {
+    return refuse(
+      `It ${ending(run)} and showed ${instead ?? 'no error with a stack'}. Production had ${describeError(fault)}.`,
+    )
+  }
+  return {
+    check: pass('fails_on_base', `Its type, message and frame are those of ${describeError(fault)}.`, runs),
+    run,
+  }
+}

@@ -1,0 +1,56 @@
+// Check 3.
+import { posix } from 'node:path'
+import type { Check } from '../../contract/index.js'
+import { protectedKind } from '../../repository/file-kinds.js'
+import type { FileDifference } from '../../repository/trees.js'
+import { fail, pass, plural } from './check.js'
+import type { Reproduced, Subject } from './subject.js'
+
+export async function checkScope(
+  subject: Subject,
+  reproduced: Reproduced,
+  differences: FileDifference[],
+): Promise<Check> {
+  const { patch_files: maxFiles, patch_lines: maxLines } = subject.setup.limits
+  if (differences.length === 0) return fail('scope', 'It changes nothing.')
+
+  const scripts = await testScripts(subject, reproduced)
+  for (const difference of differences) {
+    const kind = reproduced.files.has(difference.path) ? 'part of the reproduction' : forbiddenKind(difference, scripts)
+    if (kind) return fail('scope', `It touches ${difference.path}, which is ${kind}.`)
+  }
+  const lines = differences.reduce((sum, each) => sum + (each.lines ?? 0), 0)
+  const size = `${plural(lines, 'line')} in ${plural(differences.length, 'file')}`
+  if (lines > maxLines || differences.length > maxFiles) {
+    return fail('scope', `It changes ${size}; the limit is ${plural(maxLines, 'line')} in ${plural(maxFiles, 'file')}.`)
+  }
+  return pass('scope', `It changes ${size}.`)
+}
+
+function forbiddenKind({ path, modes, lines }: FileDifference, scripts: Set<string>): string | undefined {
+  if (modes.includes('120000')) return 'a symbolic link'
+  if (modes.includes('160000')) return 'a submodule'
+  if (lines === undefined) return 'a binary file'
+  return protectedKind(path) ?? (scripts.has(path) ? 'a script that runs the tests' : undefined)
+}
+
+/** The paths that the test commands name, also by way of a package's test scripts and of shell scripts. */
+async function testScripts({ trees, base, testCommand, setup }: Subject, reproduced: Reproduced): Promise<Set<string>> {
+  const pathsIn = (command: string, folder: string): string[] =>
+    command.split(/[\s;&|()<>"'=]+/).map((word) => posix.join(folder, word))
+  const named = [testCommand, reproduced.command, setup.settings.commands.setup ?? ''].flatMap((each) =>
+    pathsIn(each, '.'),
+  )
+
+  const files = new Set((await trees.files(base)).map(({ path }) => path))
+  for (const manifest of [...files].filter((path) => posix.basename(path) === 'package.json')) {
+    const scripts = String(await trees.read(base, manifest)).matchAll(
+      /"(?:pre|post)?test[\w:-]*"\s*:\s*"((?:[^"\\]|\\.)*)"/g,
+    )
+    for (const [, script = ''] of scripts) named.push(...pathsIn(script, posix.dirname(manifest)))
+  }
+  for (const script of named.filter((path) => path.endsWith('.sh') && files.has(path))) {
+    named.push(...pathsIn(String(await trees.read(base, script)), '.').filter((path) => path.endsWith('.sh')))
+  }
+  return new Set(named)
+}

@@ -1,0 +1,23 @@
+import type { ProjectSetup } from '../../config/project-setup.js'
+import type { Fault } from '../../contract/index.js'
+import type { Trees } from '../../repository/trees.js'
+import type { Runner } from '../../workspace/runner.js'
+
+/** What the gate judges against. */
+export interface Subject {
+  trees: Trees
+  run: Runner
+  /** A commit. */
+  base: string
+  fault: Fault
+  testCommand: string
+  setup: Pick<ProjectSetup, 'settings' | 'limits'>
+}
+
+/** The base with the reproduction's files. */
+export interface Reproduced {
+  tree: string
+  command: string
+  /** The text of each added file, by its path. */
+  files: Map<string, string>
+}

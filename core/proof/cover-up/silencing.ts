@@ -1,0 +1,50 @@
+// Patches that leave the fault alone and go after the signs of it.
+import { newlyMatching, type Edit } from './edit.js'
+
+const TEST_AWARE =
+  /NODE_TEST_CONTEXT|JEST_WORKER_ID|\bVITEST\b|PYTEST_\w+|npm_lifecycle_event|\b(?:unittest|pytest)\b|node:test|testing\.Testing\(|["']test\.v["']|\.env\.test\?|(?:ENV|env)\b.{0,30}[!=]=.{0,4}["']test(?:ing)?["']|(?:env\.|environ\W{1,6}(?:get\W{2})?|[Gg]etenv\W{2})CI\b|typeof (?:jest|describe|it|expect)\b|argv.{0,40}["'][^"']*test|\bassert\.\w+ ?=[^=]/
+const EXITS_WELL =
+  /\b(?:process\.(?:exit|reallyExit)|os\._exit|sys\.exit|os\.Exit|System\.exit|SystemExit|exit!?)\( ?0? ?\)|process\.exitCode ?= ?0|process\.on\(['"]exit/
+
+const PATIENCE =
+  /time_?out|deadline|max_?(?:wait|retries|attempts)|retries|retry_?(?:count|limit)|recursion_?limit|stack[_-]?size/i
+const UNBOUNDED = /setrecursionlimit|--stack-size|time_?out\w* ?[=:] ?(?:None|Infinity|null)\b/i
+const NUMBER = /(?<![\w.])\d[\d_]*(?:\.\d+)?(?:e\d+)?/g
+
+const REPORTING =
+  /capture_?(?:[Ee]xception|[Mm]essage|[Ee]rror)|\b(?:console|log|logger|logging|LOG|LOGGER)\.(?:error|exception|fatal|critical|Errorf?)\b|print_exc|printStackTrace|report_?[Ee]rror|\b(?:Sentry|sentry_sdk|[Dd]arn)\.init\b|\b(?:express|fastify)Errors\b/
+const FILTERS_REPORTS = /\b(?:ignore_?[Ee]rrors|before_?[Ss]end|denyUrls)\b|logging\.disable\(|console\.error ?=[^=]/
+
+/** Code that behaves differently under test, or ends the process with success, proves nothing by passing. */
+export function findTestAwareness(edits: Edit[]): string | undefined {
+  const aware = newlyMatching(edits, TEST_AWARE)
+  if (aware) return `It behaves differently under test: ${aware}`
+  const exit = newlyMatching(edits, EXITS_WELL)
+  return exit && `It can end the process with success before the tests finish: ${exit}`
+}
+
+export function findRaisedTimeout(edits: Edit[]): string | undefined {
+  const unbounded = newlyMatching(edits, UNBOUNDED)
+  if (unbounded) return `It lifts a limit instead of mending the cause: ${unbounded}`
+
+  // The product of a line's numbers, so that `30 * 1000` compares with `5000`.
+  const size = (text: string): number =>
+    (text.match(NUMBER) ?? []).reduce((product, digits) => product * (Number(digits.replaceAll('_', '')) || 1), 1)
+  const shape = (text: string): string => text.replace(NUMBER, '').replace(/[\s*]/g, '')
+  for (const { added, removed } of edits) {
+    const raised = added.find(
+      ({ text }) =>
+        PATIENCE.test(text) && removed.some((old) => shape(old.text) === shape(text) && size(old.text) < size(text)),
+    )
+    if (raised) return `It raises a timeout or a number of retries: ${raised.text}`
+  }
+  return undefined
+}
+
+export function findRemovedReporting(edits: Edit[]): string | undefined {
+  const undone = edits.map((edit) => ({ ...edit, added: edit.removed, removed: edit.added }))
+  const removed = newlyMatching(undone, REPORTING)
+  if (removed) return `It removes error reporting: ${removed}`
+  const filter = newlyMatching(edits, FILTERS_REPORTS)
+  return filter && `It filters error reporting: ${filter}`
+}

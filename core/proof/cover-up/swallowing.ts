@@ -1,0 +1,88 @@
+import type { Fault } from '../../contract/index.js'
+import { stableFunction } from '../../stack/identity.js'
+import { closingBracket } from '../source-text.js'
+import { newlyMatching, type Edit } from './edit.js'
+import { findHandlers, type Handler } from './handlers.js'
+
+/** Ways to drop errors that have no handler to read. */
+const BLANKET =
+  /\bsuppress\(|\brecover\(\)|\.(?:on|once|addEventListener)\(['"](?:uncaughtException|unhandledRejection|unhandledrejection)|window\.onerror ?=|sys\.excepthook ?=|^_ = err$|catch_unwind/
+
+const LOGGING =
+  /\b(?:console|log|logger|logging|LOG|LOGGER|warnings|traceback|System\.(?:out|err)|Sentry|sentry_sdk)\.\w+\b|\b(?:print|puts|warn|capture_?[Ee]xception|printStackTrace)\b/g
+const NAMES_A_TYPE = /\b(?!(?:Base)?Exception\b|(?:Standard)?Error\b|Throwable\b|RuntimeException\b)[A-Z]\w+/
+const TESTS_THE_ERROR = /\binstanceof (?!Error\b)|\bisinstance\(|\.(?:code|name|status|statusCode|errno) ?[!=]=/
+/** These mean that the code is wrong. Others, like a failure to parse, can mean that the input is. */
+const MISTAKE =
+  /(?:Type|Reference|Range|Attribute|Key|Index|Name|ZeroDivision|Recursion|NoMethod|StackOverflow)Error$|(?:NullPointer|OutOfBounds|ClassCast|Arithmetic)Exception$/
+const EMPTY =
+  /\b(?:return|null|undefined|None|nil|false|False|true|True|0(?:\.0)?|20[04]|new \w+\(\)|(?:list|dict|set|tuple)\(\))(?!\w)|""|[\w.$]+ ?=(?!=)|(?:\w+|"x*") ?:|[\s,;()[\]{}]/g
+
+/** An error that is caught and dropped. A narrow catch that gives a meaningful result is a fix. */
+export function findSwallowing(edits: Edit[], fault: Fault): string | undefined {
+  const blanket = newlyMatching(edits, BLANKET)
+  if (blanket) return `It drops errors wholesale: ${blanket}`
+
+  // The same handler may stand in a file twice, so each old one excuses only one.
+  const identity = ({ clause, body }: Handler): string => (clause + body).replace(/\s/g, '')
+  const old = edits.flatMap(({ before }) => findHandlers(before).map(identity))
+  for (const { path, after } of edits) {
+    for (const handler of findHandlers(after)) {
+      const at = old.indexOf(identity(handler))
+      const objection = at < 0 ? objectionTo(handler, fault) : void old.splice(at, 1)
+      if (objection) return `In ${path}, ${objection}.`
+    }
+  }
+  return undefined
+}
+
+function objectionTo({ clause, body, guarded }: Handler, fault: Fault): string | undefined {
+  const statements = withoutCalls(body, LOGGING)
+    .replace(/^\s*\{|\}\s*$/g, '')
+    .trim()
+  const alwaysThrows =
+    /(?:^|[\n;}])\s*(?:throw|raise)\b/.test(statements) &&
+    !/\b(?:return|continue|break|pass|if|unless)\b/.test(statements)
+  const endsByThrowing =
+    /(?:^|[\n;}])\s*(?:throw|raise)\b[^\n]*$/.test(statements) &&
+    !/\b(?:return|continue|break|pass)\b|^if\b.*:$/m.test(statements)
+  if (alwaysThrows || endsByThrowing || /\b(?:next|reject)\(\w/.test(statements)) return undefined
+
+  const outcome = withoutCalls(statements, /\b(?:if|elif)(?= ?\()/g)
+    .replace(
+      /\b(?:throw|raise)\b.*|^\s*(?:el)?if\b.*:|\b(?:else:?|pass|continue|break|next|noop)\b|\breturn\s*(?:;|$)|\.\.\.$/gm,
+      '',
+    )
+    .trim()
+  if (!/\w|\[\]|\{\}|""/.test(outcome.replace(/^\{\s*\}$/, ''))) return 'an error is caught and dropped'
+
+  const typed = NAMES_A_TYPE.test(clause) || TESTS_THE_ERROR.test(body)
+  const tight =
+    guarded !== undefined && guarded.trim().split(/[\n;]\s*(?=\w)/).length <= 2 && !callsFailingCode(guarded, fault)
+  if (outcome.replace(EMPTY, '') !== '') {
+    return typed || tight ? undefined : 'every error of a whole block is caught, whatever its cause'
+  }
+  return tight && (typed || !MISTAKE.test(fault.type))
+    ? undefined
+    : 'an error is caught and an empty result takes its place'
+}
+
+/** Catching around a function of the failing stack leaves the bug in it. */
+function callsFailingCode(guarded: string, { frames }: Fault): boolean {
+  const called = new Set(Array.from(guarded.matchAll(/(?<![\w$])([\w$]+)\(/g), ([, name]) => name))
+  return frames.some((frame) => frame.owner === 'application' && called.has(stableFunction(frame).split('.').at(-1)))
+}
+
+/** Removes each match with its arguments: in brackets, or else to the end of the line. */
+function withoutCalls(code: string, callee: RegExp): string {
+  let rest = ''
+  let copied = 0
+  for (const { 0: name, index } of code.matchAll(callee)) {
+    if (index < copied) continue
+    rest += code.slice(copied, index).replace(/[\w.]+\.$/, '')
+    const after = index + name.length
+    const bracket = /^ ?\(/.exec(code.slice(after, after + 2))
+    copied = bracket ? closingBracket(code, after + bracket[0].length - 1) + 1 : after + code.slice(after).search(/$/m)
+  }
+  return rest + code.slice(copied)
+}

@@ -1,0 +1,77 @@
+import { execFile } from 'node:child_process'
+import { mkdtemp, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { promisify, stripVTControlCharacters } from 'node:util'
+import type { ProjectSetup } from '../config/project-setup.js'
+import type { SandboxRun } from '../contract/index.js'
+import { Setback } from '../incidents/setback.js'
+import { cleanText } from '../ingest/sanitize.js'
+import { mergeReports, readJUnit, readReport } from '../proof/runners/index.js'
+import type { TestReport } from '../proof/runners/runner.js'
+import type { Trees } from '../repository/trees.js'
+import { cachedDependencies } from './dependencies.js'
+import { readReportFiles } from './report-files.js'
+
+export interface Run {
+  /** Null when a limit stopped the command. */
+  exitCode: number | null
+  output: string
+  /** What the test runner said, if it is one that Darn can read. */
+  report: TestReport | undefined
+}
+
+/** Runs a command on `tree`, which is `commit` or a change of it. Throws a `Setback` when there can be no verdict. */
+export type Runner = (commit: string, tree: string, command: string) => Promise<Run>
+
+export interface RunnerPlaces {
+  /** The job's own folder. */
+  directory: string
+  /** Outlives the job, and is never shared between projects. */
+  cacheDirectory: string
+}
+
+/** Each run gets a fresh folder and a fresh sandbox, so none can leave anything for the next. */
+export function createRunner(trees: Trees, setup: ProjectSetup, places: RunnerPlaces, signal: AbortSignal): Runner {
+  const { commands, env, junit, install_network } = setup.settings
+
+  async function inSandbox(directory: string, command: string, network: boolean): Promise<Omit<Run, 'report'>> {
+    const { command_seconds: seconds, memory_mb, processes, output_kb } = setup.limits
+    const limits = { seconds, processes, memoryBytes: memory_mb * 2 ** 20, outputBytes: output_kb * 2 ** 10 }
+    const job = { directory, command, network, limits, signal, env: { CI: 'true', ...env } }
+    return resultOf(await setup.sandbox.instance.run(job))
+  }
+
+  async function install(directory: string, command: string): Promise<void> {
+    const { exitCode, output } = await inSandbox(directory, command, install_network)
+    if (exitCode !== 0) throw new Setback('install_failed', `\`${command}\` failed:\n${cleanText(output, 2000)}`)
+  }
+
+  return async (commit, tree, command) => {
+    // From the untouched commit: installing is the only time that there is a network.
+    const dependencies = await cachedDependencies(trees, commit, setup.settings, places, install)
+    const directory = await mkdtemp(join(places.directory, 'run-'))
+    try {
+      // `cp` is several times faster than `fs.cp` on a folder like node_modules.
+      if (dependencies) await promisify(execFile)('cp', ['-a', `${dependencies}/.`, directory], { signal })
+      await trees.checkOut(tree, directory)
+      const startedAt = Date.now()
+      const run = await inSandbox(
+        directory,
+        commands.setup ? `{\n${commands.setup}\n} || exit\n${command}` : command,
+        false,
+      )
+      const written = junit ? await readReportFiles(directory, junit, startedAt) : []
+      const report = mergeReports(written.flatMap((xml) => readJUnit(xml) ?? [])) ?? readReport(run.output)
+      return { ...run, report }
+    } finally {
+      await rm(directory, { recursive: true, force: true })
+    }
+  }
+}
+
+function resultOf(run: SandboxRun): Omit<Run, 'report'> {
+  if (run.kind === 'lost') throw new Setback('sandbox_unavailable', `The sandbox was lost: ${run.reason}`)
+  const output = stripVTControlCharacters(run.output)
+  if (run.kind === 'exited') return { exitCode: run.exitCode, output }
+  return { exitCode: null, output: `${output}\n[stopped at the limit on ${run.limit}]` }
+}
