@@ -39,10 +39,15 @@ export function prepare(value: unknown, { project, trusted }: Sender): Arrival |
   }
 }
 
+/** Twenty digits from the random ends of a UUID, which Node hands out from a pool. */
+function randomHex(): string {
+  const uuid = randomUUID()
+  return uuid.slice(0, 8) + uuid.slice(24)
+}
+
 function eventId(given: unknown): string {
   // Time comes first, so new ids land together in the index.
-  if (!given || typeof given === 'object')
-    return Date.now().toString(16).padStart(12, '0') + randomUUID().replaceAll('-', '').slice(-20)
+  if (!given || typeof given === 'object') return Date.now().toString(16).padStart(12, '0') + randomHex()
   const id = String(given)
   return id.length <= MAX_ID_LENGTH && /^[\w.:-]+$/.test(id) ? id : hash('sha256', id).slice(0, 32)
 }

@@ -1,6 +1,5 @@
 import type { ErrorEvent, Fault, RecordedRequest } from '../contract/index.js'
-import { withOwners } from '../stack/owner.js'
-import { parseStack } from '../stack/parse.js'
+import { framesOf } from '../stack/frames.js'
 import { cleanText, MAX_DEPTH, sanitize, TooDeep } from './sanitize.js'
 
 const MAX_LABEL_LENGTH = 200
@@ -36,13 +35,17 @@ export function acceptEvent(value: unknown): Accepted {
 
 /** Reads an accepted event. Any field may have any type, whatever `ErrorEvent` promises. */
 export function toFault(event: ErrorEvent, ownOrigins: readonly string[] = []): Fault {
-  const stack = text(event.error.stack)
-  const page = text(event.context?.url) || undefined
-  return {
+  const error = {
     type: label(event.error.type) ?? 'Error',
     message: text(event.error.message),
-    stack,
-    frames: withOwners(parseStack(stack), page, ownOrigins),
+    stack: text(event.error.stack),
+  }
+  const page = text(event.context?.url) || undefined
+  return {
+    type: error.type,
+    message: error.message,
+    stack: error.stack,
+    frames: framesOf(error, page, ownOrigins),
     level: /^(?:warn|info|debug)/i.test(text(event.level)) ? 'warning' : 'error',
     page,
     user: label(event.context?.user?.id),

@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache'
 import { isSecretName, MASKED } from './mask/names.js'
 import { isCardNumber } from './mask/shapes.js'
 import { maskText } from './mask/text.js'
@@ -6,6 +5,7 @@ import { maskText } from './mask/text.js'
 export const MAX_DEPTH = 64
 export const MAX_STRING_LENGTH = 32_768
 const MAX_KEY_LENGTH = 200
+const MAX_KNOWN_KEYS = 2000
 
 export class TooDeep extends Error {}
 
@@ -28,12 +28,13 @@ function cutMiddle(text: string, limit: number): string {
 }
 
 /** Events repeat the same few keys, so what each means is remembered. */
-const keys = new LRUCache<string, { clean: string; secret: boolean }>({ max: 2000 })
+const keys = new Map<string, { clean: string; secret: boolean }>()
 
 function readKey(key: string): { clean: string; secret: boolean } {
   const known = keys.get(key)
   if (known) return known
   const read = { clean: cleanText(key, MAX_KEY_LENGTH), secret: isSecretName(key) }
+  if (keys.size === MAX_KNOWN_KEYS) keys.clear()
   if (key.length <= MAX_KEY_LENGTH) keys.set(key, read)
   return read
 }
@@ -63,8 +64,9 @@ function sanitizeObject(object: Record<string, unknown>, depth: number): object 
     const value = object[key]
     // The event's own `session_id` names a recording; it opens nothing.
     const hidden = secret && value !== null && typeof value !== 'boolean' && !(depth === 0 && key === 'session_id')
+    const cleaned = hidden ? MASKED : sanitize(value, depth + 1)
     if (clean !== key) delete object[key]
-    object[clean] = hidden ? MASKED : sanitize(value, depth + 1)
+    if (clean !== key || cleaned !== value) object[clean] = cleaned
   }
   return object
 }

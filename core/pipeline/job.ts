@@ -48,23 +48,23 @@ export async function runJob(worker: WorkerContext, stage: Stage, incidentId: nu
       await untilAborted(STAGES[stage](await assign(worker, lease, incident, directory, signal)), signal)
       log.debug('finished a job')
     } catch (error) {
-      const recorded = stopping.aborted
-        ? await transition(db, incidentId, {
-            move: 'requeue',
-            why: 'The worker was stopped.',
-            guard: lease.held,
-            set: { attempts: sql`attempts - 1` },
-          })
-        : await retryOrGiveUp(db, incident, reasonFor(error), lease.held, config.worker)
+      if (stopping.aborted) return await handBack(db, incidentId, lease)
+      const recorded = await retryOrGiveUp(db, incident, reasonFor(error), lease.held, config.worker)
       if (!recorded) log.warn({ reason: 'lease_lost' }, 'dropped a job whose lease is gone')
       else if (error instanceof Setback) log.warn({ reason: error.code }, error.message)
-      else if (!stopping.aborted) log.error({ err: error }, 'a job failed')
+      else log.error({ err: error }, 'a job failed')
     }
   } finally {
     lease.stopRenewing()
     // What cannot be removed now is left to the reaper.
     await rm(directory, { recursive: true, force: true }).catch(() => {})
   }
+}
+
+/** A restart is no fault of the job's, so it costs no attempt. */
+async function handBack(db: Database, incidentId: number, lease: Lease): Promise<void> {
+  const set = { attempts: sql<number>`attempts - 1` }
+  await transition(db, incidentId, { move: 'requeue', why: 'The worker was stopped.', guard: lease.held, set })
 }
 
 function reasonFor(error: unknown): Reason {

@@ -30,15 +30,17 @@ const GENERATED_CLASS = /\$\$|\$Proxy\d|Generated\w+Accessor/
  * project calls its own. When the page is unknown, so is that, and the script gets the benefit of the doubt.
  */
 export function withOwners(frames: RawFrame[], page?: string, ownOrigins: readonly string[] = []): Frame[] {
-  const pageOrigin = WEB_ORIGIN.exec(page ?? '')?.[1]?.toLowerCase()
+  const pageOrigin = originOf(page ?? '')
   const origins = pageOrigin === undefined ? undefined : [pageOrigin, ...ownOrigins]
   return frames.map((frame) => ({ ...frame, owner: ownerOf(frame, origins) }))
 }
 
+export const originOf = (url: string): string | undefined => WEB_ORIGIN.exec(url)?.[1]?.toLowerCase()
+
 function ownerOf({ language, file, function: name }: RawFrame, origins: string[] | undefined): FrameOwner {
   if (EXTENSION.test(file)) return 'third_party'
-  const origin = WEB_ORIGIN.exec(file)?.[1]
-  if (origin && origins && !origins.includes(origin.toLowerCase())) return 'third_party'
+  const origin = originOf(file)
+  if (origin && origins && !origins.includes(origin)) return 'third_party'
   const path = file.replaceAll('\\', '/')
   if (LIBRARY[language].test(path)) return 'library'
   if (RUNTIME[language].test(path) || (language === 'java' && GENERATED_CLASS.test(name))) return 'runtime'

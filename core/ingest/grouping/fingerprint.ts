@@ -20,8 +20,7 @@ export function fingerprint(fault: Fault): string {
 }
 
 function ownParts({ type, message, frames }: Fault): string[] {
-  const stable = stableMessage(message)
-  if (!isStackOverflow({ type, message })) return [type, stable, ...distinct(telling(frames)).slice(0, MAX_FRAMES)]
+  if (!isStackOverflow({ type, message })) return [type, stableMessage(message), place(frames)]
   // A stack overflows anywhere in its cycle, and browsers differ even in the error's type.
   const calls = telling(frames).map(identity)
   const cycle = calls.filter((call, index) => calls.indexOf(call) !== index)
@@ -45,7 +44,12 @@ function identity(frame: Frame): string {
   return `${stablePath(frame.file)} ${stableFunction(frame)}`
 }
 
-/** Recursion repeats frames as often as the data is deep. */
-function distinct(frames: Frame[]): string[] {
-  return [...new Set(frames.map(identity))]
+/** Repeats of a stack share one array of frames. */
+const places = new WeakMap<Frame[], string>()
+
+function place(frames: Frame[]): string {
+  // Each frame once, since recursion repeats them as often as the data is deep.
+  const known = places.get(frames) ?? [...new Set(telling(frames).map(identity))].slice(0, MAX_FRAMES).join('|')
+  places.set(frames, known)
+  return known
 }

@@ -17,6 +17,9 @@ const LONG_ENDINGS = [
 /** These count only as a whole word: `db_pass`, but not `compass`. */
 const SHORT_ENDINGS = ['pass', 'pwd', 'auth', 'sig', 'sid', 'jwt', 'otp', 'cvv', 'cvc', 'ssn']
 
+/** Every name above has one of these. */
+export const SECRET_NAME_HINTS = 'pas ecr tok key sig ede aut oki ses car pwd sid jwt otp cvv cvc ssn'.split(' ')
+
 export const SECRET_NAME_ENDING = `(?:${LONG_ENDINGS.join('|')}|(?<![a-z])(?:${SHORT_ENDINGS.join('|')}))`
 
 const SECRET_NAME = new RegExp(`${SECRET_NAME_ENDING}$`, 'i')

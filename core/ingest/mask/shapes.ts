@@ -33,8 +33,6 @@ const KEY_PREFIXES = [
 const WORD_START = '(?:(?<![A-Za-z\\d])|(?<=%[\\dA-F]{2}|\\\\[nrt]))'
 
 interface Shape {
-  /** Found in every text that the pattern matches, ignoring case. Text with no hint is left alone unread. */
-  hint: string
   pattern: RegExp
   replace(match: string, kept: string): string
 }
@@ -42,47 +40,49 @@ interface Shape {
 const whole = (): string => MASKED
 const afterKept = (_: string, kept: string): string => kept + MASKED
 
+/** Every match of a shape has one of these, unless it has an `@`, a card's digits or a secret's name. */
+export const SHAPE_HINTS = [
+  ...'hp_ ho_ hu_ hs_ hr_ _pa glp glr gld glc glo k_l k_t whs xox xap kia asi sk- pm_ ypi iza ya2 spx sg. hf_'.split(
+    ' ',
+  ),
+  ...'hvs hvb _v1 shp snt rn_ eyj bea ks. bho g/b --u'.split(' '),
+  '-u ',
+]
+
 export const SHAPES: Shape[] = [
   {
     // A key that was cut has no end line; it stops where the base64 does.
-    hint: 'PRIVATE KEY',
     pattern:
       /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:\s|\\+[rn])*(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*|[\w+/=]{16,}|[\w+/=]+(?=(?:\s|\\+[rn])*(?:-----END|=\w{4}\s)|$)))*(?:(?:\s|\\+[rn])*-----END [A-Z ]{0,40}-----)?/g,
     replace: whole,
   },
   {
-    hint: 'gh[pousr]_|_pat_|gl[a-z]{2,3}-|k_live|k_test|whsec|xox|xapp|AKIA|ASIA|sk-|npm_|pypi-|AIza|ya29|GOCSPX|SG\\.|hf_|hv[sb]\\.|_v1_|shp|sntry|darn_|eyJ',
     pattern: new RegExp(`${WORD_START}(?:${KEY_PREFIXES.join('|')})`, 'g'),
     replace: whole,
   },
   {
     // postgres://user:pass@host, redis://:pass@host, https://token@host; the password may hold a bare @ or /.
     // A port and a path, as in http://host:5173/node_modules/@scope, are no password.
-    hint: '@',
     pattern:
       /(:\/\/)(?:[^\s/:@"']{0,256}:(?!\d{1,5}(?:[/?#]|\s|$))(?:[^\s@"'/]|\/(?!\/)){1,256}(?:@[^\s@/"',]{1,128}){0,3}|[\w.~%-]{16,256})(?=@[\w[])/g,
     replace: afterKept,
   },
   {
     // Go's MySQL driver: user:pass@tcp(host)/db
-    hint: '@',
     pattern: /(\w:)[^\s:]{1,128}(?=@(?:tcp|unix)\()/g,
     replace: afterKept,
   },
   {
-    hint: 'bearer|basic',
     pattern:
       /(\b(?:[Bb]earer|BEARER|Basic)(?: +|%20))(?=[\w.~+/=-]{0,40}(?:[\d=]|[a-z][A-Z]{2}|[A-Z][a-z]?[A-Z][a-z])|[\w.~+/=-]{24})[\w.~+/=-]{8,}/g,
     replace: afterKept,
   },
   {
-    hint: 'hooks[./]|\\.org/bot',
     pattern: /(hooks\.slack\.com\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/|api\.telegram\.org\/bot)[\w/:-]{16,}/g,
     replace: afterKept,
   },
   {
     // --password hunter2, curl -u name:hunter2
-    hint: ' -[-u]|^--',
     pattern: new RegExp(
       `((?<!\\S)(?:--[a-z-]{0,30}${SECRET_NAME_ENDING} +(?!-)|(?:-u|--user) +[^\\s:]{1,64}:))(?:"[^"\\n]{0,256}"|'[^'\\n]{0,256}'|\\S+)`,
       'g',
@@ -90,12 +90,10 @@ export const SHAPES: Shape[] = [
     replace: afterKept,
   },
   {
-    hint: '</',
     pattern: new RegExp(`(<[\\w:-]{0,30}${SECRET_NAME_ENDING}>)[^<]+(?=</)`, 'gi'),
     replace: afterKept,
   },
   {
-    hint: '\\d{4}[ -]?\\d{4}\\d{0,2}[ -]?\\d{4}',
     pattern: /(?<![\w.-])(?:\d{14,19}|\d{4}([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\w|[.-]\w)/g,
     replace: (match) => (isCardNumber(match.replace(/\D/g, '')) ? MASKED : match),
   },

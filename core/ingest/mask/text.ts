@@ -1,12 +1,15 @@
 import { maskAssignments } from './assignments.js'
-import { SECRET_NAME_ENDING } from './names.js'
-import { SHAPES } from './shapes.js'
+import { hintFinder } from './hints.js'
+import { SECRET_NAME_HINTS } from './names.js'
+import { SHAPE_HINTS, SHAPES } from './shapes.js'
 
-/** Nearly all strings hold no secret, and this one test is all that they cost. */
-const ANY_HINT = new RegExp([SECRET_NAME_ENDING, ...new Set(SHAPES.map(({ hint }) => hint))].join('|'), 'i')
+const hasHint = hintFinder([...SECRET_NAME_HINTS, ...SHAPE_HINTS])
 
 /** Replaces each secret in a text with `[masked]`, and keeps the rest as it is. */
 export function maskText(text: string): string {
-  if (!ANY_HINT.test(text)) return text
+  return hasHint(text) ? maskThoroughly(text) : text
+}
+
+export function maskThoroughly(text: string): string {
   return maskAssignments(SHAPES.reduce((masked, { pattern, replace }) => masked.replace(pattern, replace), text))
 }
