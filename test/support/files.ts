@@ -30,3 +30,5 @@ export function writeFiles(folder, files) {
     else writeFileSync(target, content)
   }
 }
+
+export const testPlugin = (name) => join(ROOT, 'dist/test/support/plugins', `${name}.js`)

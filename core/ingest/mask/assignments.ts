@@ -8,11 +8,11 @@ const ASSIGNMENT = new RegExp(
 )
 
 const OPENING_QUOTE = /[bu]?(\\{0,7}["'`]|%22)/y
-const REST_OF_HEADER = /(?:(?!\\+[rn"]|["'](?:$|[\s,;})\]]))[^\r\n])*/y
+const REST_OF_HEADER = /(?:="[^"\r\n]{1,500}"|(?!\\+[rn"]|["'](?:$|[\s,;})\]]))[^\r\n])*/y
 const QUERY_VALUE = /[^\s&#"'<>\\]*/y
 const ENCODED_VALUE = /(?:(?!%(?:25)?26)[^\s&"'<>\\])*/y
 const JSON_SCALAR = /(?:\[masked\]|[^\s,}\]])*/y
-const WORD = /(?:\[masked\]|(?!\\+[rn"]|["',;)}\]]+(?:$|\s)|",|&\w{1,40}=)\S)*/y
+const WORD = /(?:\[masked\]|(?!\\+[rn"]|["',;)}\]]+(?:$|\s)|",|&[\w.%[\]-]{1,40}=)\S)*/y
 
 const NOT_A_SECRET = /^(?:|null|none|nil|undefined|true|false)$/i
 const SOURCE_CODE = /^(?:[A-Za-z_][\w.]*[([]|await$|new$|(?:self|this)\.)/

@@ -64,7 +64,7 @@ export const SHAPES: Shape[] = [
     // postgres://user:pass@host, redis://:pass@host, https://token@host; the password may hold a bare @ or /.
     // A port and a path, as in http://host:5173/node_modules/@scope, are no password.
     pattern:
-      /(:\/\/)(?:[^\s/:@"']{0,256}:(?!\d{1,5}(?:[/?#]|\s|$))(?:[^\s@"'/]|\/(?!\/)){1,256}(?:@[^\s@/"',]{1,128}){0,3}|[\w.~%-]{16,256})(?=@[\w[])/g,
+      /(:\/\/)(?:[^\s/:@"']{0,256}:(?!\d{1,5}(?:[/?#]|\s|$))(?:[^\s@"'/]|\/(?!\/)){1,256}(?:@[^\s@?"',]{1,128}(?<!\/)){0,3}|[\w.~%-]{16,256})(?=@[\w[])/g,
     replace: afterKept,
   },
   {

@@ -3,9 +3,7 @@ import type { Check, Fault } from '../../contract/index.js'
 import { orUndefined } from '../../repository/git.js'
 import type { FileDifference } from '../../repository/trees.js'
 import { readEdit } from '../cover-up/edit.js'
-import { findRaisedTimeout, findRemovedReporting, findTestAwareness } from '../cover-up/silencing.js'
-import { findSpecialCasing } from '../cover-up/special-casing.js'
-import { findSwallowing } from '../cover-up/swallowing.js'
+import { findCoverUp } from '../cover-up/index.js'
 import { isProse, lex } from '../source-text.js'
 import { fail, pass } from './check.js'
 import type { Reproduced, Subject } from './subject.js'
@@ -31,12 +29,7 @@ export async function checkNoCoverUp(
       return Boolean(await trees.git(search).catch(orUndefined))
     },
   }
-  const objection =
-    findTestAwareness(edits) ??
-    findSwallowing(edits, fault) ??
-    findRaisedTimeout(edits) ??
-    findRemovedReporting(edits) ??
-    (await findSpecialCasing(edits, inputs))
+  const objection = await findCoverUp(edits, fault, inputs)
   return objection
     ? fail('no_cover_up', objection)
     : pass('no_cover_up', 'No dropped error, raised timeout, removed reporting or special-cased input was found.')

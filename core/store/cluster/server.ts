@@ -1,6 +1,7 @@
-import { execFile } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs'
+import { once } from 'node:events'
+import { closeSync, existsSync, openSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { messageOf, UserError } from '../../user-error.js'
@@ -24,8 +25,9 @@ export async function clusterServer({ home, data, sockets, account }: ClusterFol
   const programs = findPrograms(version ? Number(version) : undefined)
   const logFile = join(home, 'server.log')
   const pidFile = join(data, 'postmaster.pid')
-  const run = (program: string, args: string[], env = {}): Promise<unknown> =>
-    promisify(execFile)(join(programs, program), args, { ...account, cwd: home, env: { LC_ALL: 'C', ...env } })
+  const asOwner = { ...account, cwd: home, env: { LC_ALL: 'C' } }
+  const run = (program: string, args: string[]): Promise<unknown> =>
+    promisify(execFile)(join(programs, program), args, asOwner)
 
   if (!version) {
     // Built aside and then renamed, so a crash or a second process never sees half a cluster.
@@ -56,9 +58,16 @@ export async function clusterServer({ home, data, sockets, account }: ClusterFol
       if (pid && isAlive(pid) && !isRunning()) {
         for (const file of [pidFile, join(sockets, `${SOCKET_NAME}.lock`)]) rmSync(file, { force: true })
       }
-      // pg_ctl starts it through a shell, and in a session of its own, where Ctrl-C does not reach it before Darn.
-      const options = `-c listen_addresses= -k "$SOCKETS"`
-      await run('pg_ctl', ['-D', data, '-l', logFile, '-o', options, '--no-wait', 'start'], { SOCKETS: `"${sockets}"` })
+      const log = openSync(logFile, 'a')
+      const args = ['-D', data, '-k', `"${sockets.replaceAll('"', '""')}"`, '-c', 'listen_addresses=']
+      // In a session of its own, where Ctrl-C does not reach it before Darn has finished with it.
+      const server = spawn(join(programs, 'postgres'), args, {
+        ...asOwner,
+        detached: true,
+        stdio: ['ignore', log, log],
+      })
+      server.unref()
+      await once(server, 'spawn').finally(() => closeSync(log))
     },
   }
 }

@@ -1,0 +1,69 @@
+# Every setting of Darn. Outside `projects`, the values shown are the defaults.
+# Name your copy in DARN_CONFIG. Relative paths start at its folder.
+# Any text can be given by reference, as { env: NAME } or { file: path }. Do that for secrets.
+
+host: 127.0.0.1 # or DARN_HOST
+port: 4680 # or DARN_PORT
+log_level: info # or DARN_LOG_LEVEL: debug, info, warn, error, silent
+# public_url: https://errors.example # where senders reach Darn, if not at the address that you use
+
+# data_dir: /var/lib/darn # or DARN_DATA_DIR. The default is ~/.local/share/darn, and this for root.
+# database_url: { env: MY_DATABASE } # or DATABASE_URL. Without it, Darn runs its own PostgreSQL in data_dir.
+# admin_token: { file: /run/secrets/darn-admin } # or DARN_ADMIN_TOKEN. Without it, one is made and shown once.
+
+# For this long after an incident is resolved, events that name no release do not reopen it.
+regression_grace_minutes: 60
+
+worker:
+  concurrency: 2 # jobs at once, in each worker process
+  lease_seconds: 30 # a silent worker's job is taken over after 1 to 1⅓ times this; at most 45
+  attempts: 3 # for each job, before needs_human
+  retry_seconds: 5 # the wait before the second attempt; each later wait is four times as long
+
+limits:
+  # For each command in the sandbox
+  command_seconds: 600
+  memory_mb: 2048
+  processes: 512
+  output_kb: 1024
+  # For each patch
+  patch_lines: 400
+  patch_files: 10
+
+# Of the commits that Darn makes
+author: { name: Darn, email: darn@localhost }
+
+# A plugin is a built-in name, an installed package or a file; with options, { use: name, option: value }.
+sources: [events]
+steps: [rules, revert] # asked in this order, so put the cheapest first
+sandbox: bubblewrap
+
+# How to fix each project, under the name that it was given in POST /api/v1/projects.
+# A project that is not listed here has its errors collected and triaged.
+projects:
+  shop:
+    repository:
+      use: git # the forge; this is the default
+      url: https://git.example/acme/shop.git # or an SSH address, or a path
+      token: { env: SHOP_GIT_TOKEN } # for HTTP(S); it must be allowed to create branches
+      # username: git # the name that goes with the token
+      # branch: release # the default is the repository's default branch
+      descriptions: ./pull-requests # a folder that also gets each description as a Markdown file
+
+    # All run in the sandbox, at the root of the repository.
+    commands:
+      install: npm ci # cached by lockfile, so it must not build or copy your own code
+      # setup: npm run build # before each command below: build here, start services, load data
+      start: npm start # must listen on $PORT; used to replay a failing request
+      # reproduce: node scripts/nightly.js # fails with the error; used when there is no request to replay
+      test: npm test
+
+    install_network: true # `install` is the only command that can have a network
+    env: { NODE_ENV: test } # for all commands. The repository's code can read it, so put no secret here.
+    # junit: target/surefire-reports # a JUnit XML file or folder, for runners whose output Darn cannot read
+
+    auto_fix:
+      confidence: high # the least that starts a fix with no person: high, medium, low or never
+      # environments: [production] # the default is all but `development`
+
+    # steps and sandbox can be set here too, for this project alone.
