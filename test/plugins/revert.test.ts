@@ -107,7 +107,7 @@ async function fixAfter(...versions) {
 }
 
 t.test('an error that would turn into a 404 is not fixed', needs('bwrap'), async (t) => {
-  const { reason_code, analysis, branches } = await fixAfter(
+  const { reason_code, analysis, branches, candidates } = await fixAfter(
     [''],
     [`if (url === '/me') return [200, globalThis.user.name]`],
   )
@@ -115,7 +115,7 @@ t.test('an error that would turn into a 404 is not fixed', needs('bwrap'), async
     [reason_code, analysis],
     ['low_confidence_fix', { confidence: 'medium', cause: /route may not have existed/ }],
   )
-  t.same(branches, [])
+  t.same([branches, candidates.map(({ refused_by }) => refused_by)], [[], ['confidence']])
 })
 
 t.test('a revert must bring back the old answer, not just end the error', needs('bwrap'), async (t) => {

@@ -1,6 +1,7 @@
 // Check 3.
 import { posix } from 'node:path'
 import type { Check } from '../../contract/index.js'
+import { repositoryPaths } from '../../repository/deployed-path.js'
 import { protectedKind } from '../../repository/file-kinds.js'
 import type { FileDifference } from '../../repository/trees.js'
 import { fail, pass, plural } from './check.js'
@@ -35,7 +36,10 @@ function forbiddenKind({ path, modes, lines }: FileDifference, scripts: Set<stri
 }
 
 /** The paths that the test commands name, also by way of a package's test scripts and of shell scripts. */
-async function testScripts({ trees, base, testCommand, setup }: Subject, reproduced: Reproduced): Promise<Set<string>> {
+async function testScripts(
+  { trees, base, fault, testCommand, setup }: Subject,
+  reproduced: Reproduced,
+): Promise<Set<string>> {
   const pathsIn = (command: string, folder: string): string[] =>
     command.split(/[\s;&|()<>"'=]+/).map((word) => posix.join(folder, word))
   const named = [testCommand, reproduced.command, setup.settings.commands.setup ?? ''].flatMap((each) =>
@@ -52,5 +56,9 @@ async function testScripts({ trees, base, testCommand, setup }: Subject, reprodu
   for (const script of named.filter((path) => path.endsWith('.sh') && files.has(path))) {
     named.push(...pathsIn(String(await trees.read(base, script)), '.').filter((path) => path.endsWith('.sh')))
   }
-  return new Set(named)
+  // What failed in production is the application, even where a command names it.
+  const inStack = fault.frames.flatMap(({ file, owner }) =>
+    owner === 'application' ? repositoryPaths(file, [...files]) : [],
+  )
+  return new Set(named.filter((path) => !inStack.includes(path)))
 }

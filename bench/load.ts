@@ -1,0 +1,41 @@
+import { connect } from 'node:net'
+
+export interface Load {
+  perSecond: number
+  p99: number
+}
+
+/** Keeps each connection busy for a while with one request at a time. Raw sockets leave the cores to the server. */
+export async function load(
+  port: number,
+  connections: number,
+  seconds: number,
+  request: (n: number) => string,
+): Promise<Load> {
+  const endsAt = performance.now() + seconds * 1000
+  const latencies: number[] = []
+  let sent = 0
+  const client = (): Promise<void> =>
+    new Promise((resolve, reject) => {
+      const socket = connect({ host: '127.0.0.1', port, noDelay: true }).setEncoding('latin1')
+      let sentAt = 0
+      const next = (): void => {
+        sentAt = performance.now()
+        if (sentAt < endsAt) socket.write(request(sent++))
+        else socket.destroy()
+      }
+      // Each answer is a few hundred bytes in one write, so it arrives in one piece.
+      socket.on('data', (answer: string) => {
+        if (!answer.startsWith('HTTP/1.1 202')) return void socket.destroy(new Error(answer))
+        latencies.push(performance.now() - sentAt)
+        next()
+      })
+      socket
+        .on('connect', next)
+        .on('error', reject)
+        .on('close', () => resolve())
+    })
+  await Promise.all(Array.from({ length: connections }, client))
+  latencies.sort((a, b) => a - b)
+  return { perSecond: latencies.length / seconds, p99: latencies[Math.floor(latencies.length * 0.99)] ?? 0 }
+}
