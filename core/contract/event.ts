@@ -8,6 +8,10 @@ export interface ErrorEvent {
   timestamp?: string
   /** Warnings are counted and start no work. The default is `error`. */
   level?: 'error' | 'warning'
+  /** Its label in the errors view, such as `proxy:http`. */
+  source?: string
+  /** `file:line:column`, for an error with no stack that Darn can read, such as a compiler's. */
+  location?: string
   breadcrumbs?: unknown[]
   context?: { url?: string; user?: { id?: string | number }; request?: RecordedRequest; [key: string]: unknown }
   request?: RecordedRequest

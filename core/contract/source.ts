@@ -1,6 +1,13 @@
+import type { OutputContext, OutputReader, TrafficContext, TrafficWatcher } from './local.js'
+
 /** A source translates and does nothing else. Keys, origins, limits, masking, grouping and storage belong to core. */
 export interface Source {
-  routes: SourceRoute[]
+  /** Receives on the server. */
+  routes?: SourceRoute[]
+  /** Runs locally, once for each program under `darn run` and each log under `darn scan`. */
+  readOutput?(context: OutputContext): OutputReader
+  /** Runs locally, once for each `darn proxy`. */
+  watchTraffic?(context: TrafficContext): TrafficWatcher
 }
 
 /** A POST route on Darn's server. */

@@ -40,7 +40,7 @@ export function createServer(db: Database, log: Logger): FastifyInstance {
 export function addApi(app: FastifyInstance, db: Database, config: Config, sources: Source[], log: Logger): void {
   const keys = keyring(db)
   const ingest = ingester(db, config.regression_grace_minutes, log)
-  app.register(sourceRoutes, { routes: sources.flatMap(({ routes }) => routes), keys, ingest })
+  app.register(sourceRoutes, { routes: sources.flatMap(({ routes }) => routes ?? []), keys, ingest })
 
   app.register(
     async (admin) => {
