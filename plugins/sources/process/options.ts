@@ -1,0 +1,45 @@
+import { z } from 'zod'
+import type { Rule } from './rules/rule.js'
+
+const GROUPS = ['type', 'message', 'level', 'file', 'line', 'column']
+
+const regularExpression = z
+  .string()
+  .min(1)
+  .transform((source, context) => {
+    const refuse = (message: string): never => {
+      context.addIssue({ code: 'custom', message })
+      return z.NEVER
+    }
+    try {
+      const compiled = new RegExp(source)
+      // With an empty alternative it always matches, and so lists its groups.
+      const unknown = Object.keys(new RegExp(`${source}|`).exec('')?.groups ?? {}).find(
+        (name) => !GROUPS.includes(name),
+      )
+      return unknown ? refuse(`unknown group "${unknown}"; expected one of ${GROUPS.join(', ')}`) : compiled
+    } catch (error) {
+      return refuse((error as Error).message)
+    }
+  })
+
+const userRule = z.strictObject({
+  match: regularExpression,
+  contains: z.string().min(1).optional(),
+  continues: regularExpression.optional(),
+  type: z.string().min(1).optional(),
+  level: z.enum(['error', 'warning', 'ignore']).optional(),
+})
+
+function toRule({ match, contains = '', continues, type, level }: z.infer<typeof userRule>): Rule {
+  return {
+    triggers: [contains],
+    start: match,
+    lineIsMessage: true,
+    type,
+    level,
+    phases: { first: { accepts: continues ? [{ line: continues }] : [], introduces: true } },
+  }
+}
+
+export const optionsSchema = z.strictObject({ rules: z.array(userRule.transform(toRule)).default([]) })

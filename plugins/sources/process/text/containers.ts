@@ -1,0 +1,78 @@
+import { cutMiddle, detached } from './cut.js'
+
+// 2025-03-01T12:00:00.000000000Z stderr P the first 16 kB of a long line
+const CRI = /^\d\S+ (stdout|stderr) ([FP])(?: |$)/
+// {"log":"listening\n","stream":"stdout","time":"2025-03-01T12:00:00.000000000Z"}
+const DOCKER = '{"log":"'
+const WRAPPED = /\{"log":"|std(?:out|err) P /
+
+interface Piece {
+  stream: string
+  text: string
+  whole: boolean
+}
+
+/** Turns the records of container runtimes into whole lines in CRI's format, so that triggers see the real text. */
+export class ContainerLines {
+  #partial = new Map<string, string>()
+  #maxLine: number
+
+  constructor(maxLine: number) {
+    this.#maxLine = maxLine
+  }
+
+  get hasPartial(): boolean {
+    return this.#partial.size > 0
+  }
+
+  /** Takes and gives whole lines. */
+  unwrap(lines: string): string {
+    if (!this.hasPartial && !WRAPPED.test(lines)) return lines
+    return lines
+      .slice(0, -1)
+      .split('\n')
+      .map((line) => {
+        const piece = dockerPiece(line) ?? criPiece(line)
+        return piece ? this.#join(piece) : `${line}\n`
+      })
+      .join('')
+  }
+
+  flush(): string {
+    return [...this.#partial.keys()].map((stream) => this.#join({ stream, text: '', whole: true })).join('')
+  }
+
+  #join({ stream, text, whole }: Piece): string {
+    const before = this.#partial.get(stream) ?? ''
+    // Cutting only at twice the limit keeps the copying linear.
+    const joined =
+      before.length > 2 * this.#maxLine
+        ? cutMiddle(before, this.#maxLine) + text
+        : before + (whole ? text : detached(text))
+    if (!whole) {
+      this.#partial.set(stream, joined)
+      return ''
+    }
+    this.#partial.delete(stream)
+    const prefix = `${stream} F `
+    return `${prefix}${joined.replace(/\r\n?|\n/g, `\n${prefix}`)}\n`
+  }
+}
+
+function criPiece(line: string): Piece | undefined {
+  const [prefix, stream = '', tag] = CRI.exec(line) ?? []
+  return prefix ? { stream, text: line.slice(prefix.length), whole: tag === 'F' } : undefined
+}
+
+function dockerPiece(line: string): Piece | undefined {
+  if (!line.startsWith(DOCKER)) return undefined
+  try {
+    const { log, stream } = JSON.parse(line) as { log: string; stream?: unknown }
+    if (stream !== 'stdout' && stream !== 'stderr') return undefined
+    const whole = log.endsWith('\n')
+    return { stream, text: whole ? log.slice(0, log.endsWith('\r\n') ? -2 : -1) : log, whole }
+  } catch {
+    // It only began like a record, so it is an ordinary line.
+    return undefined
+  }
+}
