@@ -34,7 +34,8 @@ limits:
 author: { name: Darn, email: darn@localhost }
 
 # A plugin is a built-in name, an installed package or a file; with options, { use: name, option: value }.
-sources: [events]
+# These sources are added to the built-in ones. Name one of those to give it options, or `enabled: false`.
+sources: []
 steps: [rules, revert] # asked in this order, so put the cheapest first
 sandbox: bubblewrap
 

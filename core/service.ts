@@ -1,12 +1,17 @@
+import { hostname } from 'node:os'
+import { writeLocalAccess } from './client/local-access.js'
 import type { Config } from './config/load.js'
-import { pluginLoader } from './config/plugin-loader.js'
 import { loadProjectSetups } from './config/project-setup.js'
+import { loadSources } from './config/sources.js'
 import type { Logger } from './log.js'
 import { startWorker, type Worker } from './pipeline/worker.js'
-import { makeFirstAdminToken, setAdminToken } from './projects/tokens.js'
+import { makeFirstAdminToken, newSecret, setAdminToken } from './projects/tokens.js'
 import { addApi, createServer } from './server/server.js'
+import type { Database } from './store/schema.js'
 import { openStore } from './store/store.js'
 import { messageOf, UserError } from './user-error.js'
+
+const LOOPBACK = /^(?:localhost|127\.[\d.]+|::1)$/
 
 export type Role = 'all' | 'api' | 'worker'
 
@@ -19,11 +24,7 @@ export interface Service {
 
 /** Puts the parts together: plugins, store, HTTP and worker. */
 export async function startService(config: Config, role: Role, log: Logger): Promise<Service> {
-  const load = pluginLoader(config, log)
-  const sources =
-    role === 'worker'
-      ? []
-      : await Promise.all(config.sources.map((each, index) => load('source', each, ['sources', index])))
+  const sources = role === 'worker' ? [] : await loadSources(config, log)
   const setupOf = role === 'api' ? undefined : await loadProjectSetups(config, log)
 
   const store = await openStore(config, log)
@@ -53,6 +54,11 @@ export async function startService(config: Config, role: Role, log: Logger): Pro
         `cannot listen on ${config.host}:${config.port}: ${messageOf(error)}. Set DARN_HOST or DARN_PORT.`,
       )
     })
+    if (role !== 'worker' && LOOPBACK.test(config.host)) {
+      await admitLocalCommands(store.db, config.data_dir, url).catch((error) =>
+        log.warn(`local commands will need DARN_URL and DARN_TOKEN: ${messageOf(error)}`),
+      )
+    }
     // Last, so that a start that fails does not use up the one showing of a new token.
     const newAdminToken = role === 'worker' ? undefined : await makeFirstAdminToken(store.db)
     return { url, newAdminToken, stop }
@@ -60,4 +66,11 @@ export async function startService(config: Config, role: Role, log: Logger): Pro
     await stop()
     throw error
   }
+}
+
+/** A new token at each start, so one that was sent to a stranger on a stale port is worth nothing. */
+async function admitLocalCommands(db: Database, dataDirectory: string, url: string): Promise<void> {
+  const token = newSecret('admin')
+  await setAdminToken(db, token, `local ${hostname()} ${dataDirectory}`)
+  await writeLocalAccess(dataDirectory, { url, token })
 }

@@ -10,11 +10,11 @@ import type { Published } from '../publish/publish.js'
 import { remoteAccess } from '../repository/remote.js'
 import { locationOf } from '../stack/identity.js'
 import { readFault } from './inputs.js'
-import { withLocalProject, type LocalOptions, type LocalProject } from './local.js'
+import { withOneOffProject, type OneOffOptions, type OneOffProject } from './one-off.js'
 import { formatOutcome, progressPrinter } from './print.js'
 
 /** The worker's own stages, with the terminal as their journal. Running it is a person's word to start the fix. */
-export async function fixOnce(options: LocalOptions): Promise<void> {
+export async function fixOnce(options: OneOffOptions): Promise<void> {
   const fault = await readFault(options.event)
   const candidates: Candidate[] = []
   const print = progressPrinter()
@@ -28,7 +28,7 @@ export async function fixOnce(options: LocalOptions): Promise<void> {
   }
 
   let analysis: Analysis | null = null
-  const run = async (project: LocalProject): Promise<Published | Stopped> => {
+  const run = async (project: OneOffProject): Promise<Published | Stopped> => {
     // Whoever runs this vouches for the file.
     const theCase: Case = { ...project, fault: withoutPersonalData(fault), mayReplay: true, notes: [], journal }
     const investigated = (await triage(theCase)) ?? (await investigate(theCase))
@@ -39,7 +39,7 @@ export async function fixOnce(options: LocalOptions): Promise<void> {
     const reach = { count: 1, users: fault.user ? 1 : 0, firstSeen: new Date(), lastSeen: new Date() }
     return fix(theCase, { analysis, branch, reach: async () => reach })
   }
-  const outcome = await withLocalProject(options, run).catch((error) => {
+  const outcome = await withOneOffProject(options, run).catch((error) => {
     if (error instanceof Setback) return stopped(error.code, error.message)
     throw error
   })
@@ -63,7 +63,7 @@ export async function fixOnce(options: LocalOptions): Promise<void> {
 }
 
 /** With no database to remember earlier runs, each takes a name of its own. */
-async function unusedBranch({ forge, directory, signal }: LocalProject, name: string): Promise<string> {
+async function unusedBranch({ forge, directory, signal }: OneOffProject, name: string): Promise<string> {
   const remote = remoteAccess(await forge.remote(), directory, signal)
   for (let run = 1; ; run++) {
     const branch = run === 1 ? name : `${name}-${run}`

@@ -5,10 +5,10 @@ import { cloneRepository } from '../repository/clone.js'
 import { UserError } from '../user-error.js'
 import { createRunner } from '../workspace/runner.js'
 import { readDiff, readFault } from './inputs.js'
-import { withLocalProject, type LocalOptions } from './local.js'
+import { withOneOffProject, type OneOffOptions } from './one-off.js'
 import { formatChecks, heading } from './print.js'
 
-interface VerifyOptions extends LocalOptions {
+interface VerifyOptions extends OneOffOptions {
   repro: string
   reproCommand: string
   patch: string
@@ -31,7 +31,7 @@ async function judgeFiles(options: VerifyOptions): Promise<Proven | Refused> {
   const fault = await readFault(options.event)
   const reproduction = await readDiff(options.repro, 'the reproduction')
   const patch = await readDiff(options.patch, 'the patch')
-  return withLocalProject(options, async (project) => {
+  return withOneOffProject(options, async (project) => {
     const { setup, forge, directory, signal } = project
     const testCommand = setup.settings.commands.test
     if (!testCommand) throw new UserError('no fix can be proven without a test suite; give its command with --test')

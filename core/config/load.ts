@@ -25,8 +25,11 @@ const VARIABLES: Record<string, string> = {
   log_level: 'DARN_LOG_LEVEL',
 }
 
-/** Reads the file named by `DARN_CONFIG`, if any, and the environment. */
-export async function loadConfig(env: NodeJS.ProcessEnv): Promise<Config> {
+/**
+ * Reads the file named by `DARN_CONFIG`, if any, and the environment. With `only`, every other setting keeps its
+ * default, so that a client command does not ask for the server's secrets.
+ */
+export async function loadConfig(env: NodeJS.ProcessEnv, only?: (keyof Settings)[]): Promise<Config> {
   const file = env.DARN_CONFIG
   const directory = file ? dirname(resolve(file)) : process.cwd()
   const lineCounter = new LineCounter()
@@ -46,7 +49,9 @@ export async function loadConfig(env: NodeJS.ProcessEnv): Promise<Config> {
     new UserError(problems.map((problem) => `${where(problem)}: ${describeProblem(problem)}`).join('\n'))
 
   const problems: Problem[] = []
-  const resolved = await resolveSecrets({ ...contentOf(document, file), ...overrides }, { env, directory, problems })
+  const given = Object.entries({ ...contentOf(document, file), ...overrides })
+  const needed = given.filter(([key]) => !only || !(key in configSchema.shape) || only.includes(key as keyof Settings))
+  const resolved = await resolveSecrets(Object.fromEntries(needed), { env, directory, problems })
   if (problems.length > 0) throw refuse(problems)
   const { data, error } = configSchema.safeParse(resolved)
   if (error) throw refuse(problemsOf(error.issues))

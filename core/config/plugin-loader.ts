@@ -1,12 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { resolve as resolveImport } from 'import-meta-resolve'
-import { CONTRACT_VERSION, type Plugin, type PluginKind, type PluginKinds } from '../contract/index.js'
-import type { Logger } from '../log.js'
+import { CONTRACT_VERSION, type Log, type Plugin, type PluginKind, type PluginKinds } from '../contract/index.js'
 import { messageOf } from '../user-error.js'
 import type { Config } from './load.js'
-import { problemsOf } from './problems.js'
 import type { PluginReference } from './schema.js'
 
 export interface Loaded<Kind extends PluginKind> {
@@ -23,12 +20,18 @@ export type PluginLoader = <Kind extends PluginKind>(
 
 const FOLDERS: Record<PluginKind, string> = { source: 'sources', step: 'steps', sandbox: 'sandboxes', forge: 'forges' }
 
-/** Built-in plugins, packages and files all come through here, and get the same context. */
-export function pluginLoader(config: Config, log: Logger): PluginLoader {
+/**
+ * Built-in plugins, packages and files all come through here, and get the same context. What only some of them need is
+ * imported late, so that `darn scan` starts quickly.
+ */
+export function pluginLoader(
+  config: Pick<Config, 'directory' | 'refuse'>,
+  log: Log & { child(fields: object): Log },
+): PluginLoader {
   return async <Kind extends PluginKind>(kind: Kind, { use, ...options }: PluginReference, path: PropertyKey[]) => {
     const refuse = (message: string): Error => config.refuse([{ path, message: `the plugin "${use}" ${message}` }])
 
-    const url = locate(kind, use, config.directory)
+    const url = await locate(kind, use, config.directory)
     if (!url)
       throw refuse(`was not found; expected a file, an installed package, or one of ${builtIn(kind).join(', ')}`)
     const { default: plugin }: { default?: Plugin<Kind> } = await import(url).catch((error) => {
@@ -43,7 +46,7 @@ export function pluginLoader(config: Config, log: Logger): PluginLoader {
 
     if (!plugin.options && Object.keys(options).length > 0) throw refuse('takes no options')
     const checked = (await plugin.options?.['~standard'].validate(options)) ?? { value: {} }
-    if (checked.issues) throw config.refuse(problemsOf(checked.issues, path))
+    if (checked.issues) throw config.refuse((await import('./problems.js')).problemsOf(checked.issues, path))
 
     try {
       const context = { log: log.child({ plugin: plugin.name }), configDirectory: config.directory }
@@ -57,12 +60,13 @@ export function pluginLoader(config: Config, log: Logger): PluginLoader {
 const builtInFolder = (kind: PluginKind): URL => new URL(`../../plugins/${FOLDERS[kind]}/`, import.meta.url)
 const builtIn = (kind: PluginKind): string[] => readdirSync(builtInFolder(kind))
 
-function locate(kind: PluginKind, use: string, directory: string): string | undefined {
+async function locate(kind: PluginKind, use: string, directory: string): Promise<string | undefined> {
   if (builtIn(kind).includes(use)) return new URL(`${use}/index.js`, builtInFolder(kind)).href
   if (/^\.{0,2}\//.test(use)) {
     const file = resolve(directory, use)
     return existsSync(file) ? pathToFileURL(file).href : undefined
   }
+  const { resolve: resolveImport } = await import('import-meta-resolve')
   try {
     return resolveImport(use, pathToFileURL(join(directory, '/')).href)
   } catch {

@@ -76,7 +76,7 @@ export const configSchema = z.strictObject({
   author: z
     .strictObject({ name: z.string().min(1).default('Darn'), email: z.string().min(1).default('darn@localhost') })
     .prefault({}),
-  sources: z.array(pluginReference).prefault(['events']),
+  sources: z.array(pluginReference).default([]),
   steps: z.array(pluginReference).prefault(['rules', 'revert']),
   sandbox: pluginReference.prefault('bubblewrap'),
   projects: z.record(projectName, project).default({}),

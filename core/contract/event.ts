@@ -12,6 +12,9 @@ export interface ErrorEvent {
   source?: string
   /** `file:line:column`, for an error with no stack that Darn can read, such as a compiler's. */
   location?: string
+  /** Set by core: the `darn run` and the `darn proxy` that saw it. */
+  process_id?: string
+  proxy_id?: string
   breadcrumbs?: unknown[]
   context?: { url?: string; user?: { id?: string | number }; request?: RecordedRequest; [key: string]: unknown }
   request?: RecordedRequest
@@ -56,6 +59,8 @@ export interface Fault {
   /** Nearest the throw first. */
   frames: Frame[]
   level: 'error' | 'warning'
+  /** As the source gave it. */
+  location?: string
   page?: string
   user?: string
   request?: RecordedRequest

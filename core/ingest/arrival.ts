@@ -1,5 +1,6 @@
 import { hash, randomUUID } from 'node:crypto'
 import type { ErrorEvent, Fault } from '../contract/index.js'
+import { sightingOf } from '../errors/sighting.js'
 import type { Sender } from '../projects/keyring.js'
 import { ownOrigins } from '../projects/projects.js'
 import { acceptEvent, toFault } from './event.js'
@@ -14,7 +15,8 @@ export interface Arrival {
   /** The release, or else the commit, or else empty. */
   version: string
   replayable: boolean
-  /** JSON, so it holds no line feed. */
+  /** Both are JSON, so they hold no line feed. */
+  sighting: string
   body: string
 }
 
@@ -35,6 +37,7 @@ export function prepare(value: unknown, { project, trusted }: Sender): Arrival |
     fault,
     version: fault.release ?? fault.commit ?? '',
     replayable: trusted && fault.request !== undefined,
+    sighting: JSON.stringify(sightingOf(fault)),
     body: JSON.stringify(accepted.event),
   }
 }

@@ -1,5 +1,6 @@
 import { sql } from 'kysely'
 import pg from 'pg'
+import { emittersOf } from '../errors/sighting.js'
 import type { Database } from '../store/schema.js'
 import { inTransaction } from '../store/transaction.js'
 import type { Arrival } from './arrival.js'
@@ -78,19 +79,23 @@ async function insertEvents(db: Database, arrivals: Arrival[], incidents: KnownI
     replayable: arrival.replayable,
     version: arrival.version,
     user_id: arrival.fault.user,
+    ...emittersOf(arrival.fault),
   }))
-  // The bodies travel as lines of one text: as an array, each would be escaped here and unescaped there.
-  const bodies = arrivals.map(({ body }) => body).join('\n')
+  // The JSON texts travel as lines of one text: as an array, each would be escaped here and unescaped there.
+  const lines = (part: 'sighting' | 'body'): string => arrivals.map((arrival) => arrival[part]).join('\n')
   const result = await sql<PlacedRow>`
     with sent as (
       select * from rows from (
         json_to_recordset(${JSON.stringify(rows)})
-          as (id text, project_id int, incident_id bigint, replayable bool, version text, user_id text),
-        string_to_table(${bodies}, e'\\n')
-      ) as sent(id, project_id, incident_id, replayable, version, user_id, body)
+          as (id text, project_id int, incident_id bigint, replayable bool, version text, user_id text,
+            process_id text, proxy_id text),
+        string_to_table(${lines('sighting')}, e'\\n'),
+        string_to_table(${lines('body')}, e'\\n')
+      ) as sent(id, project_id, incident_id, replayable, version, user_id, process_id, proxy_id, sighting, body)
     ), stored as (
-      insert into events (id, project_id, incident_id, replayable, body)
-      select id, project_id, incident_id, replayable, body from sent order by id collate "C", project_id
+      insert into events (id, project_id, incident_id, replayable, process_id, proxy_id, sighting, body)
+      select id, project_id, incident_id, replayable, process_id, proxy_id, sighting, body
+      from sent order by id collate "C", project_id
       on conflict do nothing
       returning id, project_id
     ), fresh as (

@@ -47,6 +47,7 @@ export function toFault(event: ErrorEvent, ownOrigins: readonly string[] = []): 
     stack: error.stack,
     frames: framesOf(error, page, ownOrigins),
     level: /^(?:warn|info|debug)/i.test(text(event.level)) ? 'warning' : 'error',
+    location: text(event.location) || undefined,
     page,
     user: label(event.context?.user?.id),
     request: toRequest(event.request ?? event.context?.request),
@@ -55,6 +56,12 @@ export function toFault(event: ErrorEvent, ownOrigins: readonly string[] = []): 
     commit: label(event.commit_sha),
     event,
   }
+}
+
+/** For the errors view where there is no server. Undefined for what the server would refuse. */
+export function maskedFault(value: unknown): Fault | undefined {
+  const accepted = acceptEvent(value)
+  return 'event' in accepted ? toFault(accepted.event) : undefined
 }
 
 function toRequest(value: unknown): RecordedRequest | undefined {

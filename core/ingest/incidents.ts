@@ -61,7 +61,7 @@ export async function openIncidents(trx: Database, arrivals: Arrival[]): Promise
     fingerprint,
     type: fault.type,
     message: cleanText(fault.message, MAX_TITLE_LENGTH),
-    location: cleanText(locationOf(fault.frames), MAX_TITLE_LENGTH) || null,
+    location: cleanText(fault.location ?? locationOf(fault.frames), MAX_TITLE_LENGTH) || null,
     status: fault.level === 'error' ? 'queued' : 'watching',
   }))
   const { rows: opened } = await sql<{ id: number; status: Status }>`

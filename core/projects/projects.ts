@@ -34,6 +34,11 @@ export function findProject(db: Database, id: number): Promise<Project | undefin
   return db.selectFrom('projects').selectAll().where('id', '=', id).executeTakeFirst()
 }
 
+export async function findOrCreateProject(db: Database, name: string): Promise<Project> {
+  const named = db.selectFrom('projects').selectAll().where('name', '=', name)
+  return (await named.executeTakeFirst()) ?? (await createProject(db, name, {})) ?? named.executeTakeFirstOrThrow()
+}
+
 export function listProjects(db: Database): Promise<Project[]> {
   return db.selectFrom('projects').selectAll().orderBy('id').execute()
 }

@@ -13,9 +13,9 @@ export function hashSecret(secret: string): string {
   return hash('sha256', secret)
 }
 
-/** Replaces the first administrator's token, which is also the way back in when it is lost. */
-export async function setAdminToken(db: Database, token: string): Promise<void> {
-  const row = { name: FIRST_ADMINISTRATOR, hash: hashSecret(token) }
+/** Replaces the token of that name. For the first administrator's, this is the way back in when it is lost. */
+export async function setAdminToken(db: Database, token: string, name = FIRST_ADMINISTRATOR): Promise<void> {
+  const row = { name, hash: hashSecret(token) }
   await db
     .insertInto('admin_tokens')
     .values(row)

@@ -1,7 +1,9 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify'
 import type { z } from 'zod'
 import { describeProblem, problemsOf } from '../config/problems.js'
+import { NotFound } from '../errors/query.js'
 import { IngestRefusal } from '../ingest/ingest.js'
+import { UserError } from '../user-error.js'
 
 export class HttpError extends Error {
   constructor(
@@ -24,6 +26,8 @@ export function replyWithError(error: FastifyError, request: FastifyRequest, rep
     const status = error instanceof HttpError ? error.statusCode : STATUS_OF_REFUSAL[error.kind]
     return reply.code(status).send({ error: error.message })
   }
+  if (error instanceof UserError)
+    return reply.code(error instanceof NotFound ? 404 : 400).send({ error: error.message })
   if (error.code === 'FST_ERR_CTP_BODY_TOO_LARGE') return reply.code(413).send({ error: TOO_LARGE })
   if (error.statusCode && error.statusCode < 500) return reply.code(error.statusCode).send({ error: error.message })
   request.log.error({ err: error, route: request.routeOptions.url }, 'a request failed')

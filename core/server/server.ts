@@ -7,8 +7,10 @@ import { keyring } from '../projects/keyring.js'
 import { isAdminToken } from '../projects/tokens.js'
 import type { Database } from '../store/schema.js'
 import { HttpError, replyWithError } from './http-error.js'
+import { errorRoutes } from './routes/errors.js'
 import { eventRoutes } from './routes/events.js'
 import { incidentRoutes } from './routes/incidents.js'
+import { mcpRoutes } from './routes/mcp.js'
 import { projectRoutes } from './routes/projects.js'
 import { sourceRoutes } from './routes/sources.js'
 import type { Logger } from '../log.js'
@@ -59,6 +61,8 @@ export function addApi(app: FastifyInstance, db: Database, config: Config, sourc
       admin.register(projectRoutes, { db, keys, publicUrl: config.public_url })
       admin.register(incidentRoutes, { db })
       admin.register(eventRoutes, { db })
+      admin.register(errorRoutes, { db, ingest })
+      admin.register(mcpRoutes, { db })
     },
     { prefix: '/api/v1' },
   )

@@ -6,7 +6,7 @@ const WEB_ORIGIN = /^(?:blob:)?(https?:\/\/[^/?#]+)/
 
 const RUNTIME: Record<Language, RegExp> = {
   javascript:
-    /^(?:node:|internal\/|<anonymous>|evalmachine\.|debugger eval code|ext:|bun:)|(?:^|\/)webpack\/(?:runtime|bootstrap)/,
+    /^(?:node:|internal\/|<anonymous>|evalmachine\.|debugger eval code|ext:|bun:|webpack-internal:)|(?:^|\/)webpack\/(?:runtime|bootstrap)/,
   python: /^<|\/lib(?:64)?\/(?:python|pypy)[\d.]*\/|\/Python\d*\/Lib\//,
   go: /\/(?:go|golang|go-?1[\d.]*|libexec)\/src\/(?![\w-]+\.\w+\/)|\/golang\.org\/toolchain@|^(?:runtime|net|testing|reflect|sync)\/|^_testmain\.go$/,
   java: /^(?:javax?|jdk|sun|com\/sun|kotlinx?|scala|groovy)\//,

@@ -51,8 +51,14 @@ export interface Tables {
     received_at: Generated<Date>
     /** It has a request, and came under a server key. */
     replayable: boolean
+    process_id: string | null
+    proxy_id: string | null
+    /** A `Sighting` as JSON, so that the errors view reads no body. */
+    sighting: string
     body: string
   }
+  /** The ids that `darn run` and `darn proxy` have used. */
+  emitters: { project_id: number; kind: 'process' | 'proxy'; id: string }
   tallies: { incident_id: number; hour: Date; release: string; shard: number; count: number; last_seen: Date }
   incident_users: { incident_id: number; user_id: string }
   timeline: {

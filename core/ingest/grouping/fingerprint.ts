@@ -19,7 +19,9 @@ export function fingerprint(fault: Fault): string {
   return `${VERSION}:${hash('sha256', JSON.stringify(parts), 'hex').slice(0, 32)}`
 }
 
-function ownParts({ type, message, frames }: Fault): string[] {
+function ownParts({ type, message, frames, location }: Fault): string[] {
+  if (frames.length === 0 && location)
+    return [type, stableMessage(message), stablePath(location.replace(/(?::\d+){1,2}$/, ''))]
   if (!isStackOverflow({ type, message })) return [type, stableMessage(message), place(frames)]
   // A stack overflows anywhere in its cycle, and browsers differ even in the error's type.
   const calls = telling(frames).map(identity)

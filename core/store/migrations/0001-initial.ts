@@ -69,10 +69,16 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       incident_id bigint not null,
       received_at timestamptz not null default now(),
       replayable boolean not null,
+      process_id text,
+      proxy_id text,
+      sighting text not null,
       body text not null,
       primary key (id, project_id)
     );
     create index events_by_incident on events (incident_id, replayable, received_at);
+    create index events_by_time on events (project_id, received_at);
+    create index local_events_by_time on events (project_id, received_at)
+      where process_id is not null or proxy_id is not null;
 
     do $$ begin
       alter table events alter body set compression lz4;
@@ -90,6 +96,13 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       last_seen timestamptz not null,
       primary key (incident_id, release, hour, shard)
     ) with (fillfactor = 50);
+
+    create table emitters (
+      project_id integer not null references projects on delete cascade,
+      kind text not null,
+      id text not null,
+      primary key (project_id, kind, id)
+    );
 
     create table incident_users (
       incident_id bigint not null references incidents on delete cascade,

@@ -12,7 +12,7 @@ import { messageOf, UserError } from '../user-error.js'
 import type { RunnerPlaces } from '../workspace/runner.js'
 import { interruption } from './interruption.js'
 
-export interface LocalOptions extends Partial<ProjectSettings['commands']> {
+export interface OneOffOptions extends Partial<ProjectSettings['commands']> {
   repo: string
   event: string
   project?: string
@@ -20,18 +20,18 @@ export interface LocalOptions extends Partial<ProjectSettings['commands']> {
   json?: boolean
 }
 
-export interface LocalProject extends RunnerPlaces {
+export interface OneOffProject extends RunnerPlaces {
   setup: ProjectSetup
   forge: Forge
   signal: AbortSignal
 }
 
-export async function withLocalProject<Result>(
-  options: LocalOptions,
-  work: (project: LocalProject) => Promise<Result>,
+export async function withOneOffProject<Result>(
+  options: OneOffOptions,
+  work: (project: OneOffProject) => Promise<Result>,
 ): Promise<Result> {
   const signal = interruption()
-  const setup = await localSetup(options)
+  const setup = await oneOffSetup(options)
   const directory = await mkdtemp(join(tmpdir(), 'darn-'))
   try {
     const forge = setup.forge?.instance as Forge
@@ -41,7 +41,7 @@ export async function withLocalProject<Result>(
   }
 }
 
-async function localSetup({
+async function oneOffSetup({
   repo,
   project: name,
   junit,
@@ -50,7 +50,7 @@ async function localSetup({
   setup,
   start,
   reproduce,
-}: LocalOptions): Promise<ProjectSetup> {
+}: OneOffOptions): Promise<ProjectSetup> {
   const config = await loadConfig(process.env)
   if (name !== undefined && !Object.hasOwn(config.projects, name)) {
     throw new UserError(

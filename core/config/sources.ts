@@ -1,0 +1,22 @@
+import type { Config } from './load.js'
+import { pluginLoader, type Loaded } from './plugin-loader.js'
+
+const DEFAULT_SOURCES = ['events', 'process', 'http', 'diagnostic', 'browser-js', 'custom']
+
+/** The configuration adds to the default sources, so giving one of them options does not switch off the others. */
+export function loadSources(
+  config: Pick<Config, 'sources' | 'directory' | 'refuse'>,
+  log: Parameters<typeof pluginLoader>[1],
+  defaults = DEFAULT_SOURCES,
+): Promise<Loaded<'source'>[]> {
+  const load = pluginLoader(config, log)
+  const untouched = defaults.filter((name) => !config.sources.some(({ use }) => use === name))
+  return Promise.all([
+    ...untouched.map((use) => load('source', { use }, ['sources'])),
+    ...config.sources.flatMap(({ enabled = true, ...reference }, index) => {
+      if (typeof enabled !== 'boolean')
+        throw config.refuse([{ path: ['sources', index, 'enabled'], message: 'expected true or false' }])
+      return enabled ? load('source', reference, ['sources', index]) : []
+    }),
+  ])
+}

@@ -1,0 +1,84 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { maskText } from '../ingest/mask/text.js'
+import { toLines } from '../stack/parse.js'
+import { exitOf, type Exit } from './program.js'
+import type { LocalSession } from './session.js'
+import { watchOutput } from './watch-output.js'
+
+const KEPT_BYTES = 256 * 1024
+const GRACE_MS = 3000
+
+/** A command that an agent started. */
+export interface BackgroundProcess {
+  command: string
+  pid: number
+  startedAt: number
+  /** Undefined while it runs. */
+  exit(): Exit | undefined
+  /** Resolves once it has exited and its errors have reached the sink. */
+  ended: Promise<void>
+  /** The end of its output, masked and without colours. */
+  lines(): string[]
+  stop(): Promise<void>
+}
+
+export async function runInBackground(session: LocalSession, id: string, command: string): Promise<BackgroundProcess> {
+  // A group of its own, so that stopping `npm run dev` stops the server under it too.
+  const child = spawn(command, { shell: true, detached: true, stdio: ['ignore', 'pipe', 'pipe'] })
+  await once(child, 'spawn')
+  const pid = child.pid as number
+  const watch = watchOutput(session, id, pid)
+
+  const chunks: Buffer[] = []
+  let keptBytes = 0
+  let isCut = false
+  for (const stream of ['stdout', 'stderr'] as const) {
+    child[stream].on('data', (chunk: Buffer) => {
+      watch.write(chunk, stream)
+      chunks.push(chunk)
+      for (keptBytes += chunk.length; keptBytes > KEPT_BYTES; isCut = true) keptBytes -= chunks.shift()?.length ?? 0
+    })
+  }
+
+  let exit: Exit | undefined
+  let stopped = false
+  const ended = exitOf(child).then((result) => watch.end(stopped ? undefined : result).finally(() => (exit = result)))
+  const signalGroup = (signal: NodeJS.Signals | 0): boolean => {
+    try {
+      return process.kill(-pid, signal)
+    } catch {
+      return false
+    }
+  }
+  // Once the group is empty its id may go to another, so it is signalled only while it is known to be alive.
+  let groupAlive = true
+  void ended.then(() => (groupAlive = signalGroup(0)))
+
+  return {
+    command,
+    pid,
+    startedAt: Date.now(),
+    exit: () => exit,
+    ended,
+    // A line that lost its start may have lost the name that marks a secret.
+    lines: () =>
+      toLines(
+        maskText(
+          toLines(Buffer.concat(chunks).toString().trimEnd())
+            .slice(isCut ? 1 : 0)
+            .join('\n'),
+        ),
+      ),
+    async stop() {
+      stopped = true
+      if (groupAlive && signalGroup('SIGTERM')) {
+        for (const deadline = Date.now() + GRACE_MS; signalGroup(0) && Date.now() < deadline;) await sleep(25)
+        signalGroup('SIGKILL')
+      }
+      groupAlive = false
+      await ended
+    },
+  }
+}
