@@ -1,9 +1,7 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { maskText } from '../ingest/mask/text.js'
 import { toLines } from '../stack/parse.js'
-import { exitOf, type Exit } from './program.js'
+import { startProgram, type Exit } from './program.js'
 import type { LocalSession } from './session.js'
 import { watchOutput } from './watch-output.js'
 
@@ -26,16 +24,15 @@ export interface BackgroundProcess {
 
 export async function runInBackground(session: LocalSession, id: string, command: string): Promise<BackgroundProcess> {
   // A group of its own, so that stopping `npm run dev` stops the server under it too.
-  const child = spawn(command, { shell: true, detached: true, stdio: ['ignore', 'pipe', 'pipe'] })
-  await once(child, 'spawn')
-  const pid = child.pid as number
+  const program = await startProgram(command, [], { shell: true, detached: true, stdin: 'ignore', merged: false })
+  const { pid } = program
   const watch = watchOutput(session, id, pid)
 
   const chunks: Buffer[] = []
   let keptBytes = 0
   let isCut = false
-  for (const stream of ['stdout', 'stderr'] as const) {
-    child[stream].on('data', (chunk: Buffer) => {
+  for (const [stream, output] of program.outputs) {
+    output.on('data', (chunk: Buffer) => {
       watch.write(chunk, stream)
       chunks.push(chunk)
       for (keptBytes += chunk.length; keptBytes > KEPT_BYTES; isCut = true) keptBytes -= chunks.shift()?.length ?? 0
@@ -44,7 +41,7 @@ export async function runInBackground(session: LocalSession, id: string, command
 
   let exit: Exit | undefined
   let stopped = false
-  const ended = exitOf(child).then((result) => watch.end(stopped ? undefined : result).finally(() => (exit = result)))
+  const ended = program.exit.then((result) => watch.end(stopped ? undefined : result).finally(() => (exit = result)))
   const signalGroup = (signal: NodeJS.Signals | 0): boolean => {
     try {
       return process.kill(-pid, signal)

@@ -1,13 +1,14 @@
 // Runs a command as if Darn were not there: output, input, colours, size, signals and exit code all pass through.
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { accessSync, constants as access, statSync } from 'node:fs'
+import { accessSync, closeSync, constants as files, fstatSync, openSync, statSync } from 'node:fs'
 import { constants } from 'node:os'
 import { delimiter, resolve } from 'node:path'
-import { exitOf, type Exit } from './program.js'
+import { isatty } from 'node:tty'
+import { startProgram, type Exit } from './program.js'
 import type { OutputWatch } from './watch-output.js'
 
 const FORWARDED: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2']
+/** By number: touching `process.stdin` would make it non-blocking, for the child too. */
+const STANDARD_STREAMS = [0, 1, 2]
 const CTRL_C = 0x03
 
 interface Running {
@@ -22,7 +23,7 @@ export function isRunnable(command: string): boolean {
   const folders = command.includes('/') ? ['.'] : (process.env.PATH ?? '').split(delimiter)
   return folders.some((folder) => {
     try {
-      accessSync(resolve(folder, command), access.X_OK)
+      accessSync(resolve(folder, command), files.X_OK)
       return statSync(resolve(folder, command)).isFile()
     } catch {
       return false
@@ -32,7 +33,7 @@ export function isRunnable(command: string): boolean {
 
 export async function runInForeground(command: string, args: string[], watcher: Watcher): Promise<Exit> {
   let stopped = false
-  const onTerminal = [process.stdin, process.stdout, process.stderr].every(({ isTTY }) => isTTY)
+  const onTerminal = STANDARD_STREAMS.every(isatty)
   const running = onTerminal
     ? await underPty(command, args, watcher, () => (stopped = true))
     : await underPipes(command, args, watcher)
@@ -51,19 +52,20 @@ export async function runInForeground(command: string, args: string[], watcher: 
 }
 
 async function underPipes(command: string, args: string[], watcher: Watcher): Promise<Running> {
-  const child = spawn(command, args, { stdio: ['inherit', 'pipe', 'pipe'] })
-  await once(child, 'spawn')
-  const watch = watcher(child.pid as number)
-  for (const stream of ['stdout', 'stderr'] as const) {
-    child[stream].pipe(process[stream], { end: false })
-    child[stream].on('data', (chunk) => watch.write(chunk, stream))
-    process[stream].on('error', () => child[stream].destroy())
+  // As after `2>&1`.
+  const merged = fstatSync(1).dev === fstatSync(2).dev && fstatSync(1).ino === fstatSync(2).ino
+  const { child, pid, outputs, exit } = await startProgram(command, args, { stdin: 'inherit', merged })
+  const watch = watcher(pid)
+  for (const [name, output] of outputs) {
+    output.pipe(process[name], { end: false })
+    output.on('data', (chunk) => watch.write(chunk, name))
+    process[name].on('error', () => output.destroy())
   }
   // A terminal sends Ctrl-C to the child as well, and to many programs a second one means "at once".
-  const sharesTerminal = [process.stdin, process.stdout, process.stderr].some(({ isTTY }) => isTTY)
+  const sharesTerminal = STANDARD_STREAMS.some(isatty)
   const kill = (signal: NodeJS.Signals): void =>
     void (!(sharesTerminal && ['SIGINT', 'SIGQUIT'].includes(signal)) && child.kill(signal))
-  return { kill, watch, exit: exitOf(child) }
+  return { kill, watch, exit }
 }
 
 async function underPty(command: string, args: string[], watcher: Watcher, onCtrlC: () => void): Promise<Running> {
@@ -76,6 +78,9 @@ async function underPty(command: string, args: string[], watcher: Watcher, onCtr
     name: process.env.TERM,
     encoding: null,
   })
+  // Node takes the hang-up of a terminal for the end of its data, and would lose the program's last output. While its
+  // other end is held open here, there is no hang-up.
+  const otherEnd = openSync((pty as unknown as { ptsName: string }).ptsName, files.O_RDWR | files.O_NOCTTY)
   const watch = watcher(pty.pid)
 
   // With no encoding, it gives and takes bytes, whatever its types say.
@@ -93,6 +98,7 @@ async function underPty(command: string, args: string[], watcher: Watcher, onCtr
 
   const exit = new Promise<Exit>((done) =>
     pty.onExit(({ exitCode, signal: number }) => {
+      closeSync(otherEnd)
       stdout.off('resize', resize)
       // If the terminal has gone, there is nothing to restore.
       stdin

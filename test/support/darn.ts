@@ -34,23 +34,10 @@ export async function serve(t, { config = {}, env = {}, role = 'all' } = {}) {
     DARN_DATA_DIR: scratch(),
     DARN_ADMIN_TOKEN: ADMIN_TOKEN,
   }
-  const child = spawn(process.execPath, [BIN, 'serve', '--role', role], { env: { ...cleanEnv, ...defaults, ...env } })
-  const exited = once(child, 'exit')
-  let output = ''
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk))
-  const stop = async (signal = 'SIGTERM') => {
-    child.kill(signal)
-    child.kill('SIGCONT')
-    return (await exited)[0]
-  }
-  t.teardown(() => stop())
-
-  const url = await until('the server', () => {
-    const listening = /listening at (http:[^"]+)/.exec(output)?.[1]
-    if (!listening && child.exitCode !== null) throw new Error(`darn serve exited: ${output}`)
-    return listening ?? (child.signalCode && 'killed')
-  })
-  return { url, child, exited, stop, output: () => output, ...apiAt(url) }
+  const server = background(t, ['serve', '--role', role], { env: { ...defaults, ...env } })
+  const url = await server.says(/listening at (http:[^"]+)/)
+  const clientEnv = (project) => ({ DARN_URL: url, DARN_TOKEN: ADMIN_TOKEN, DARN_PROJECT: project })
+  return { url, clientEnv, ...server, ...apiAt(url) }
 }
 
 export function apiAt(url) {
@@ -89,4 +76,28 @@ export function bug(name = 'total', rest = {}) {
     error: { type: 'TypeError', message, stack: `TypeError: ${message}\n    at sum (/app/src/cart.js:3:9)` },
     ...rest,
   }
+}
+
+/** Starts a command that keeps running, and stops it at the end of the test. */
+export function background(t, args, { env = {}, cwd = undefined } = {}) {
+  const child = spawn(process.execPath, [BIN, ...args], { env: { ...cleanEnv, ...env }, cwd })
+  const exited = once(child, 'exit')
+  let output = ''
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk))
+  const stop = async (signal = 'SIGTERM') => {
+    child.kill(signal)
+    // In case it is paused.
+    child.kill('SIGCONT')
+    return (await exited)[0]
+  }
+  t.teardown(() => stop())
+
+  /** Waits for a pattern in the output, and gives its first group. */
+  const says = (pattern) =>
+    until(`${pattern} from darn ${args[0]}`, () => {
+      const match = pattern.exec(output)
+      if (!match && child.exitCode !== null) throw new Error(`darn ${args[0]} exited: ${output}`)
+      return match ? (match[1] ?? true) : child.signalCode
+    })
+  return { child, exited, stop, says, output: () => output }
 }

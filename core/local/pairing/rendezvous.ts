@@ -2,7 +2,8 @@
 // named after the target's port, and a process that listens on that port brings its stacks there.
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { lstat, mkdir, readdir, rm } from 'node:fs/promises'
+import { lstatSync, readdirSync } from 'node:fs'
+import { mkdir, rm } from 'node:fs/promises'
 import { connect, createServer } from 'node:net'
 import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
@@ -26,8 +27,8 @@ export interface ProxySocket {
 }
 
 /** Requests pass through it, so it must be this user's alone. */
-async function isPrivate(): Promise<boolean> {
-  const stats = await lstat(FOLDER).catch(() => undefined)
+function isPrivate(): boolean {
+  const stats = lstatSync(FOLDER, { throwIfNoEntry: false })
   return Boolean(stats?.isDirectory() && stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0)
 }
 
@@ -37,7 +38,7 @@ export async function answerClaims(
   answer: (question: Question) => Promise<Pairing | undefined>,
 ): Promise<() => Promise<void>> {
   await mkdir(FOLDER, { recursive: true, mode: 0o700 })
-  if (!(await isPrivate())) throw new Error(`${FOLDER} is not private to this user`)
+  if (!isPrivate()) throw new Error(`${FOLDER} is not private to this user`)
   const server = createServer({ allowHalfOpen: true }, (socket) => {
     let question = ''
     socket.setEncoding('utf8').setTimeout(TIMEOUT_MS, () => socket.destroy())
@@ -54,8 +55,8 @@ export async function answerClaims(
   return async () => void (await once(server.close(), 'close'))
 }
 
-export async function proxySockets(): Promise<ProxySocket[]> {
-  const names = (await isPrivate()) ? await readdir(FOLDER).catch(() => []) : []
+export function proxySockets(): ProxySocket[] {
+  const names = isPrivate() ? readdirSync(FOLDER) : []
   return names.map((name) => ({ path: join(FOLDER, name), targetPort: Number.parseInt(name) }))
 }
 

@@ -1,0 +1,45 @@
+import t from 'tap'
+import { Matcher } from '../../core/local/pairing/matcher.js'
+
+const newMatcher = () => new Matcher({ settleMs: 100, maxWaitMs: 60_000 })
+const exchange = (url, rest = {}) => ({ request: { method: 'GET', url }, startedAt: 1000, endedAt: 1010, ...rest })
+
+async function judge(exchanges, claims) {
+  const matcher = newMatcher()
+  const [claimed, paired] = await Promise.all([
+    Promise.all(exchanges.map((each) => matcher.intercept()(each))),
+    Promise.all(claims.map(([error, at = 1005]) => matcher.claim({ error, at }))),
+  ])
+  return [claimed, paired.map((each) => each?.request.url ?? null)]
+}
+
+t.test('a failure is paired with a stack only where no choice could be wrong', async (t) => {
+  t.same(await judge([exchange('/a')], [['x']]), [[true], ['/a']])
+  t.same(
+    await judge([exchange('/a'), exchange('/a')], [['x'], ['x']]),
+    [
+      [true, true],
+      ['/a', '/a'],
+    ],
+    'the same twice',
+  )
+  t.same(
+    await judge([exchange('/a'), exchange('/b', { failure: { code: 'ECONNREFUSED' } })], [['x']]),
+    [[true, false], ['/a']],
+    'refused after a crash',
+  )
+  t.same(await judge([exchange('/a'), exchange('/b')], [['x']]), [[false, false], [null]], 'two requests')
+  t.same(await judge([exchange('/a')], [['x'], ['y']]), [[false], [null, null]], 'two errors')
+  t.same(await judge([exchange('/a')], [['x', 999]]), [[false], [null]], 'printed before the request')
+  t.same(await judge([exchange('/a')], [['x', 1111]]), [[false], [null]], 'printed long after')
+})
+
+t.test('a request that is still under way may yet make it ambiguous', async (t) => {
+  const matcher = newMatcher()
+  const [slow, quick] = [matcher.intercept(), matcher.intercept()]
+  const times = { startedAt: Date.now(), endedAt: Date.now() }
+  const verdicts = Promise.all([quick(exchange('/quick', times)), matcher.claim({ error: 'x', at: Date.now() })])
+  await new Promise((resolve) => setTimeout(resolve, 300))
+  t.equal(await slow(exchange('/slow', times)), false)
+  t.same(await verdicts, [false, undefined])
+})
