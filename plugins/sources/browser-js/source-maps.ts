@@ -11,7 +11,7 @@ const MAX_TOTAL_LENGTH = 64 * 1024 * 1024
 
 /** Vite stamps each hot update and each build of a dependency, so such an address always means the same code. */
 const STAMPED = /[?&]t=\d{13}\b|^\/node_modules\/.*[?&]v=[\da-f]{8}\b/
-const MAP_COMMENT = /\/[/*][#@] ?sourceMappingURL=([^\s*]+)[^\n]*$/gm
+const MAP_COMMENT = /\/[/*][#@] ?sourceMappingURL=([^\s*]+)/g
 
 interface ParsedMap {
   consumer: SourceMapConsumer
