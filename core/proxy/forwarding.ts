@@ -80,12 +80,14 @@ export class Forwarding {
       if (hungUp && connection === 'pooled' && upstream.reusedSocket) this.#send('new')
       else this.#fail(hungUp && isShakingHands(upstream) ? { code: 'EPROTO' } : error)
     })
-    if (this.#websocket) {
-      upstream.on('upgrade', (answer, socket, head) => {
-        this.#answered(101)
-        tunnel(request.socket, socket, answer, head)
-      })
-    }
+    upstream.on('upgrade', (answer, socket, head) => {
+      if (!this.#websocket) {
+        socket.destroy()
+        return this.#fail({ code: 'HPE_INVALID_STATUS' })
+      }
+      this.#answered(101)
+      tunnel(request.socket, socket, answer, head)
+    })
     if (this.#hasBody) request.pipe(upstream)
     else upstream.end()
   }

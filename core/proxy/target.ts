@@ -1,6 +1,6 @@
 import * as http from 'node:http'
 import * as https from 'node:https'
-import type { LookupFunction } from 'node:net'
+import type { LookupFunction, Socket } from 'node:net'
 import { UserError } from '../user-error.js'
 import { BodyPrefix } from './body-prefix.js'
 import { Failures } from './failure.js'
@@ -9,7 +9,8 @@ import { isLocalhost, withoutBrackets } from './hosts.js'
 
 const MAX_FETCH_BYTES = 32 * 1024 * 1024
 const FETCH_TIMEOUT_MS = 10_000
-const BUSY_IDLE_MS = 50
+/** Servers keep an idle connection for two seconds or more. */
+const BUSY_IDLE_MS = 500
 
 /**
  * A `pooled` connection may be one that the target is just closing, so it suits only a request that can be sent again.
@@ -33,6 +34,7 @@ export class Target {
   readonly failures: Failures
   readonly #client: typeof http | typeof https
   readonly #agents: Record<Connection, http.Agent>
+  readonly #idleSince = new WeakMap<Socket, number>()
   readonly #host: string
   readonly #port: number
 
@@ -49,9 +51,10 @@ export class Target {
     const lookup = isLocalhost(url.hostname) ? { lookup: bothLoopbacks, autoSelectFamily: true } : {}
     this.#agents = {
       pooled: new this.#client.Agent({ ...lookup, keepAlive: true }),
-      busy: new this.#client.Agent({ ...lookup, keepAlive: true, timeout: BUSY_IDLE_MS }),
+      busy: new this.#client.Agent({ ...lookup, keepAlive: true }),
       new: new this.#client.Agent(lookup),
     }
+    this.#agents.busy.on('free', (socket: Socket) => this.#idleSince.set(socket, Date.now()))
   }
 
   request(
@@ -60,6 +63,7 @@ export class Target {
     headers: RawHeaders,
     connection: Connection,
   ): http.ClientRequest {
+    if (connection === 'busy') this.#dropIdle()
     return this.#client.request({
       host: this.#host,
       port: this.#port,
@@ -94,5 +98,13 @@ export class Target {
 
   close(): void {
     for (const agent of Object.values(this.#agents)) agent.destroy()
+  }
+
+  /** The agent's own timeout would cost a timer on every read and write. It reuses the last of its sockets first. */
+  #dropIdle(): void {
+    const [sockets = []] = Object.values(this.#agents.busy.freeSockets)
+    const next = sockets.findLast(({ destroyed }) => !destroyed)
+    if (!next || Date.now() - (this.#idleSince.get(next) ?? 0) <= BUSY_IDLE_MS) return
+    for (const socket of sockets) socket.destroy()
   }
 }

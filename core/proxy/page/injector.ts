@@ -3,6 +3,8 @@ import { declaresCharset, declaresPolicy, withContent } from './meta.js'
 /** Browsers look this far for a charset. */
 const PRESCAN_BYTES = 1024
 const MAX_TAG_BYTES = 65_536
+/** Read in slices, so that a page's body never becomes text. */
+const SLICE_BYTES = 2048
 
 const UTF8_BOM = '\xEF\xBB\xBF'
 const UTF16_BOM = /^(?:\xFF\xFE|\xFE\xFF)/
@@ -60,9 +62,12 @@ export class Injector {
 
   write(chunk: Buffer): Buffer {
     if (this.#pastHead) return chunk
-    this.#input += chunk.toString('latin1')
-    while (this.#input && !this.#pastHead && this.#step());
-    const charsetMayFollow = !this.#charsetKnown && !this.#pastHead && this.#bytesRead < PRESCAN_BYTES
+    for (let start = 0; start < chunk.length; start += SLICE_BYTES) {
+      this.#input += chunk.toString('latin1', start, start + SLICE_BYTES)
+      while (this.#input && !this.#pastHead && this.#step());
+      if (this.#pastHead) return Buffer.concat([this.#flush(), chunk.subarray(start + SLICE_BYTES)])
+    }
+    const charsetMayFollow = !this.#charsetKnown && this.#bytesRead < PRESCAN_BYTES
     return charsetMayFollow && this.#changedAt !== undefined ? Buffer.alloc(0) : this.#flush()
   }
 

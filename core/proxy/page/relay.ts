@@ -1,6 +1,6 @@
 // Which answers are pages, and how a page gets its script on the way to the browser.
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { Transform, type Readable } from 'node:stream'
+import type { Readable } from 'node:stream'
 import { charsetOf, edited, type RawHeaders } from '../headers.js'
 import { canUnpack, encodingOf, unpackerFor } from '../unpack.js'
 import { Injector } from './injector.js'
@@ -75,21 +75,29 @@ export function relayPage(
     editPolicy: (policy) => allowReports(policy, host),
     charsetInHeader: charsetOf(answer.headers) !== undefined,
   })
-  const page = new Transform({
-    transform: (chunk: Buffer, _, done) => done(null, injector.write(chunk)),
-    flush: (done) => done(null, injector.end()),
-  })
-  page.pipe(response)
-  const encoding = encodingOf(answer.headers)
-  if (encoding === 'identity') answer.pipe(page)
-  else pipeUnpacked(answer, encoding, page, broke)
+  if (encodingOf(answer.headers) === 'identity') pipeThrough(injector, answer, response, () => answer.complete)
+  else whenUnpacking(answer, response, (unpacker) => pipeThrough(injector, unpacker.on('error', broke), response))
 }
 
-function pipeUnpacked(packed: Readable, encoding: string, page: Transform, broke: (error: Error) => void): void {
-  const endEmpty = (): unknown => page.end()
-  packed.once('end', endEmpty).once('data', (first: Buffer) => {
-    const unpacker = unpackerFor(encoding, first).on('error', broke)
+/** Not a Transform: ending the response along with its last chunk saves a system call. */
+function pipeThrough(injector: Injector, page: Readable, response: ServerResponse, hasArrived?: () => boolean): void {
+  response.on('drain', () => page.resume())
+  page.on('data', (chunk: Buffer) => {
+    const bytes = injector.write(chunk)
+    if (hasArrived?.() && page.readableLength === 0) {
+      const rest = injector.end()
+      response.end(rest.length > 0 ? Buffer.concat([bytes, rest]) : bytes)
+    } else if (!response.write(bytes)) page.pause()
+  })
+  page.on('end', () => response.writableEnded || response.end(injector.end()))
+}
+
+/** Which unpacker a body needs shows only in its first byte. */
+function whenUnpacking(answer: IncomingMessage, response: ServerResponse, read: (unpacker: Readable) => void): void {
+  const endEmpty = (): unknown => response.end()
+  answer.once('end', endEmpty).once('data', (first: Buffer) => {
+    const unpacker = unpackerFor(encodingOf(answer.headers), first)
     unpacker.write(first)
-    packed.off('end', endEmpty).pipe(unpacker).pipe(page)
+    read(answer.off('end', endEmpty).pipe(unpacker))
   })
 }
