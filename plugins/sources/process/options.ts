@@ -25,7 +25,7 @@ const regularExpression = z
 
 const userRule = z.strictObject({
   match: regularExpression,
-  contains: z.string().min(1).optional(),
+  contains: z.string().regex(/^.+$/, 'expected one line of text').optional(),
   continues: regularExpression.optional(),
   type: z.string().min(1).optional(),
   level: z.enum(['error', 'warning', 'ignore']).optional(),

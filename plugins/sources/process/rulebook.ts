@@ -1,22 +1,15 @@
 import type { Start } from './opening.js'
 import type { Rule } from './rules/rule.js'
+import { TriggerSearch } from './text/triggers.js'
 
 /** Rules, with one search for all of their triggers. */
 export class Rulebook {
   #rules: Rule[]
-  #anyTrigger: RegExp
+  readonly triggers: TriggerSearch
 
   constructor(rules: Rule[]) {
     this.#rules = rules
-    const triggers = [...new Set(rules.flatMap((rule) => rule.triggers))]
-    const needed = triggers.filter((each) => !triggers.some((other) => other !== each && each.includes(other)))
-    this.#anyTrigger = new RegExp(needed.map((each) => each.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'g')
-  }
-
-  /** A position in the first line at or after `from` that has a trigger, or the text's length if none has. */
-  nextTrigger(text: string, from: number): number {
-    this.#anyTrigger.lastIndex = from
-    return this.#anyTrigger.exec(text)?.index ?? text.length
+    this.triggers = new TriggerSearch(rules.flatMap((rule) => rule.triggers))
   }
 
   match(line: string): Start | undefined {

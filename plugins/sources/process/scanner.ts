@@ -48,18 +48,17 @@ export class Scanner {
   /** `block` is whole lines, and begins at `outputStart` in the whole output. */
   scan(block: string, outputStart: number): void {
     this.#recent.add(block)
-    let trigger = -1
-    for (let start = 0; start < block.length;) {
-      if (trigger < start) trigger = this.#rulebook.nextTrigger(block, start)
-      if (this.#open.size === 0) {
-        if (trigger === block.length) return
-        if (trigger > start) start = block.lastIndexOf('\n', trigger - 1) + 1
-      }
+    const triggered = this.#rulebook.triggers.linesIn(block)
+    for (let start = 0, next = 0; start < block.length;) {
+      if (this.#open.size === 0) start = triggered[next] ?? block.length
+      if (start === block.length) return
+      const hasTrigger = start === triggered[next]
+      if (hasTrigger) next++
       const end = block.indexOf('\n', start) + 1
       this.#line.start = this.#recent.blockStart + start
       this.#line.end = this.#recent.blockStart + end
       this.#line.outputEnd = outputStart + end
-      this.#read(block.slice(start, end - 1), trigger < end)
+      this.#read(block.slice(start, end - 1), hasTrigger)
       start = end
     }
   }
@@ -81,7 +80,7 @@ export class Scanner {
 
     // What looks like a writer's name may be part of an error's text, as in "[vite:esbuild] Transform failed".
     if (writer.startsWith('[') && this.#open.has('')) {
-      const whole = cutMiddle(printed.trimEnd(), MAX_MATCHED)
+      const whole = cutMiddle(printed.slice(printed.indexOf('[')).trimEnd(), MAX_MATCHED)
       if (this.#continue('', whole)) return
       this.#hold('', whole)
     }

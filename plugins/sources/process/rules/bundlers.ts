@@ -61,7 +61,7 @@ export const bundlers: Rule[] = [
     // Module not found: Error: Can't resolve 'dayjs' in '/app/src'
     triggers: ['ERROR', 'WARN'],
     start:
-      /^(?<level>ERROR|WARNING) in (?<file>[^\s:]*[./][^\s:(]*)(?:[ :(](?<line>\d+)[:,](?<column>\d+)\S*)?(?: \(.*\))?$/,
+      /^(?<level>ERROR|WARNING) in (?=[^\s:]*[./])(?<file>[^\s:(]+)(?:[ :(](?<line>\d+)[:,](?<column>\d+)\S*)?(?: \(.*\))?$/,
     type: 'webpack',
     phases: {
       first: {

@@ -31,9 +31,13 @@ const levelLine = (triggers: string[], start: RegExp): Rule => ({ triggers, star
 
 export const records: Rule[] = [
   // {"level":50,"msg":"could not save"}
-  { triggers: [...ANY_LEVEL, 'SEVERE', 'l":40', 'l":50', 'l":60'], start: /^\{\s*"/, record: 'json' },
+  { triggers: [...ANY_LEVEL, 'SEVERE', 'l":40', 'l":50', 'l":60'], start: /^\{\s*".*\}$/s, record: 'json' },
   // time=2025-03-01T12:00:00Z level=error msg="could not save"
-  { triggers: ANY_LEVEL, start: /^(?=[\w.]+=)(?:.*? )?(?:level|lvl|severity)=/, record: 'logfmt' },
+  {
+    triggers: ANY_LEVEL,
+    start: /^(?=[\w.]+=)(?:.*? )?(?:level|lvl|severity)=/,
+    record: 'logfmt',
+  },
 ]
 
 export const logs: Rule[] = [

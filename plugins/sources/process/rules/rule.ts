@@ -4,7 +4,7 @@
  * and the first file outside a library is the location. An error with neither type nor message is not reported.
  */
 export interface Rule {
-  /** A line that has none of these is never tried, so each should be rare in ordinary output. */
+  /** A line that has none of these is never tried, so each should be rare, and four characters or more. */
   triggers: string[]
   start: RegExp
   /** The type, unless a pattern gives one. */

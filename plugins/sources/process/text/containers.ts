@@ -1,10 +1,12 @@
 import { cutMiddle, detached } from './cut.js'
 
 // 2025-03-01T12:00:00.000000000Z stderr P the first 16 kB of a long line
-const CRI = /^\d\S+ (stdout|stderr) ([FP])(?: |$)/
+const CRI = /^\d\S+ (stdout|stderr) (F(?= |$)|P(?= )) ?/
 // {"log":"listening\n","stream":"stdout","time":"2025-03-01T12:00:00.000000000Z"}
 const DOCKER = '{"log":"'
-const WRAPPED = /\{"log":"|std(?:out|err) P /
+// All output is searched for these. Apart, each is long enough for the search to skip ahead.
+const CRI_PARTIAL = /std(?:out|err) P /
+const DOCKER_STREAM = /","stream":"std/
 
 interface Piece {
   stream: string
@@ -27,12 +29,12 @@ export class ContainerLines {
 
   /** Takes and gives whole lines. */
   unwrap(lines: string): string {
-    if (!this.hasPartial && !WRAPPED.test(lines)) return lines
+    if (!this.hasPartial && !CRI_PARTIAL.test(lines) && !DOCKER_STREAM.test(lines)) return lines
     return lines
       .slice(0, -1)
       .split('\n')
       .map((line) => {
-        const piece = dockerPiece(line) ?? criPiece(line)
+        const piece = dockerPiece(line) ?? this.#criPiece(line)
         return piece ? this.#join(piece) : `${line}\n`
       })
       .join('')
@@ -40,6 +42,13 @@ export class ContainerLines {
 
   flush(): string {
     return [...this.#partial.keys()].map((stream) => this.#join({ stream, text: '', whole: true })).join('')
+  }
+
+  /** A line that is whole by itself needs nothing done. */
+  #criPiece(line: string): Piece | undefined {
+    const [prefix, stream = '', tag] = CRI.exec(line) ?? []
+    if (!prefix || (tag === 'F' && !this.#partial.has(stream))) return undefined
+    return { stream, text: line.slice(prefix.length), whole: tag === 'F' }
   }
 
   #join({ stream, text, whole }: Piece): string {
@@ -59,13 +68,8 @@ export class ContainerLines {
   }
 }
 
-function criPiece(line: string): Piece | undefined {
-  const [prefix, stream = '', tag] = CRI.exec(line) ?? []
-  return prefix ? { stream, text: line.slice(prefix.length), whole: tag === 'F' } : undefined
-}
-
 function dockerPiece(line: string): Piece | undefined {
-  if (!line.startsWith(DOCKER)) return undefined
+  if (!line.startsWith(DOCKER) || !DOCKER_STREAM.test(line)) return undefined
   try {
     const { log, stream } = JSON.parse(line) as { log: string; stream?: unknown }
     if (stream !== 'stdout' && stream !== 'stderr') return undefined

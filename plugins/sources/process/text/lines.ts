@@ -1,17 +1,13 @@
 import { ContainerLines } from './containers.js'
 import { cutMiddle } from './cut.js'
 import { streamDecoder } from './decoder.js'
+import { withoutEscapes } from './escapes.js'
 
 /** Long enough for a JSON record with a deep stack in it. */
 const MAX_LINE = 256 * 1024
 /** The most that `push` may be given. It is under `MAX_LINE`, so only a line that spans calls can be too long. */
-export const MAX_CHUNK = 64 * 1024
+export const MAX_CHUNK = 32 * 1024
 
-// Colours and cursor movements, window titles and links, character sets, and the BOM.
-const ESCAPE = /\x1b(?:\[[0-?]{0,64}[ -/]?[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|[()][0-B]|[=>78cM])/g
-const BOM = '\ufeff'
-// A spinner goes back to the first column with this, as others do with CR.
-const TO_FIRST_COLUMN = /\x1b\[[01]?G/g
 // `> `, `Password: `, `Epoch 1:  60%|██`, `⠋ building`
 const PROMPT_OR_PROGRESS = /^(?:\S*[>$#?❯]|[A-Z][a-z]+:|\?.*) $|\d%|[⠀-⣿]/
 
@@ -35,19 +31,19 @@ export class Lines {
     const afterLast = text.lastIndexOf('\n') + 1
     const firstLine = cutMiddle(this.#halfLine + text.slice(0, firstEnd), MAX_LINE)
     this.#halfLine = text.slice(afterLast)
-    return plain(this.#containers.unwrap(firstLine + text.slice(firstEnd, afterLast)))
+    return withoutEscapes(this.#containers.unwrap(firstLine + text.slice(firstEnd, afterLast)))
   }
 
   /** What is left when the stream ends. */
   flush(): string {
     const last = this.#halfLine && this.#containers.unwrap(`${cutMiddle(this.#halfLine, MAX_LINE)}\n`)
     this.#halfLine = ''
-    return plain(last + this.#containers.flush())
+    return withoutEscapes(last + this.#containers.flush())
   }
 
   /** Whether the rest of a line is still to come. A prompt or a progress bar may stay as it is for good. */
   get inMidLine(): boolean {
-    const text = plain(this.#halfLine.slice(-200))
+    const text = withoutEscapes(this.#halfLine.slice(-200))
     return this.#containers.hasPartial || (text !== '' && !PROMPT_OR_PROGRESS.test(text))
   }
 
@@ -60,9 +56,4 @@ export class Lines {
     const decided = text.slice(0, text.length - this.#returns.length).replace(/\r(?:\r?\n)?/g, '\n')
     return (this.#returns ? `${decided}\n` : decided).slice(alreadyGiven)
   }
-}
-
-function plain(text: string): string {
-  const visible = text.includes('\x1b') ? text.replace(TO_FIRST_COLUMN, '\n').replace(ESCAPE, '') : text
-  return visible.includes(BOM) ? visible.replaceAll(BOM, '') : visible
 }
