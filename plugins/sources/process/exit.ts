@@ -1,6 +1,7 @@
 import type { Finding } from './finding.js'
 import { cutMiddle, detached } from './text/cut.js'
 import { withoutPrefix } from './text/prefix.js'
+import { fromRaw } from './text/raw.js'
 import type { Recent } from './text/recent.js'
 
 /** An error among this many last lines explains an exit. Package managers and make add about ten of their own. */
@@ -20,7 +21,7 @@ export function unexplainedExit({ code, signal }: Exit, output: Recent, lastErro
   for (const printed of output.linesBefore(output.end)) {
     if (position <= lastErrorEnd) return undefined
     position -= printed.length + 1
-    const { text } = withoutPrefix(printed)
+    const { text } = withoutPrefix(fromRaw(printed))
     if (text && lines.unshift(cutMiddle(text, MAX_LINE)) === LAST_LINES) break
   }
   const how = signal ? `killed by ${signal}` : `exited with code ${code}`

@@ -1,5 +1,6 @@
 import type { Start } from './opening.js'
 import type { Rule } from './rules/rule.js'
+import { toRaw } from './text/raw.js'
 import { TriggerSearch } from './text/triggers.js'
 
 /** Rules, with one search for all of their triggers. */
@@ -9,7 +10,7 @@ export class Rulebook {
 
   constructor(rules: Rule[]) {
     this.#rules = rules
-    this.triggers = new TriggerSearch(rules.flatMap((rule) => rule.triggers))
+    this.triggers = new TriggerSearch(rules.flatMap((rule) => rule.triggers).map(toRaw))
   }
 
   match(line: string): Start | undefined {

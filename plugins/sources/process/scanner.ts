@@ -5,6 +5,7 @@ import { readRecord } from './records.js'
 import type { Rulebook } from './rulebook.js'
 import { cutMiddle, detached } from './text/cut.js'
 import { withoutPrefix } from './text/prefix.js'
+import { fromRaw, toRaw } from './text/raw.js'
 import { Recent } from './text/recent.js'
 
 /** Patterns see no more of a line, which bounds the work of each. */
@@ -45,7 +46,7 @@ export class Scanner {
     this.#readsRecords = readsRecords
   }
 
-  /** `block` is whole lines, and begins at `outputStart` in the whole output. */
+  /** `block` is whole raw lines, and begins at `outputStart` in the whole output. */
   scan(block: string, outputStart: number): void {
     this.#recent.add(block)
     const triggered = this.#rulebook.triggers.linesIn(block)
@@ -58,7 +59,7 @@ export class Scanner {
       this.#line.start = this.#recent.blockStart + start
       this.#line.end = this.#recent.blockStart + end
       this.#line.outputEnd = outputStart + end
-      this.#read(block.slice(start, end - 1), hasTrigger)
+      this.#read(fromRaw(block.slice(start, end - 1)), hasTrigger)
       start = end
     }
   }
@@ -151,7 +152,7 @@ export class Scanner {
     const lines: string[] = []
     let foreign = 0
     for (const printed of this.#recent.linesBefore(this.#line.start, this.#takenUntil.get(writer))) {
-      const line = withoutPrefix(printed)
+      const line = withoutPrefix(fromRaw(printed))
       const mayBeTag = writer === '' && line.writer.startsWith('[')
       if (line.writer === writer || mayBeTag) lines.push(cutMiddle(line.text, MAX_MATCHED))
       else foreign++
@@ -163,7 +164,7 @@ export class Scanner {
   #firstIn(text: string): Finding | undefined {
     let first: Finding | undefined
     const scanner = new Scanner(this.#rulebook, (finding) => (first ??= finding), false)
-    scanner.scan(`${text}\n`, 0)
+    scanner.scan(toRaw(`${text}\n`), 0)
     scanner.end()
     return first
   }

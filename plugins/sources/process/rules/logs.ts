@@ -32,6 +32,12 @@ const levelLine = (triggers: string[], start: RegExp): Rule => ({ triggers, star
 export const records: Rule[] = [
   // {"level":50,"msg":"could not save"}
   { triggers: [...ANY_LEVEL, 'SEVERE', 'l":40', 'l":50', 'l":60'], start: /^\{\s*".*\}$/s, record: 'json' },
+  // level=info msg="import finished" error_count=0        (common, and not worth parsing)
+  {
+    triggers: ANY_LEVEL,
+    start: /^(?:(?:time|ts|t)=(?:"[^"]*"|\S*) )?level=(?:info|debug|INFO|DEBUG) /,
+    level: 'ignore',
+  },
   // time=2025-03-01T12:00:00Z level=error msg="could not save"
   {
     triggers: ANY_LEVEL,

@@ -1,12 +1,13 @@
 import { cutMiddle, detached } from './cut.js'
+import { fromRaw, toRaw } from './raw.js'
 
 // 2025-03-01T12:00:00.000000000Z stderr P the first 16 kB of a long line
 const CRI = /^\d\S+ (stdout|stderr) (F(?= |$)|P(?= )) ?/
 // {"log":"listening\n","stream":"stdout","time":"2025-03-01T12:00:00.000000000Z"}
 const DOCKER = '{"log":"'
-// All output is searched for these. Apart, each is long enough for the search to skip ahead.
+// All output is searched for these. V8 skips ahead for each, but not for both in one pattern or for plain text.
 const CRI_PARTIAL = /std(?:out|err) P /
-const DOCKER_STREAM = /","stream":"std/
+const DOCKER_STREAM = /"stream":"std(?:out|err)"/
 
 interface Piece {
   stream: string
@@ -27,7 +28,7 @@ export class ContainerLines {
     return this.#partial.size > 0
   }
 
-  /** Takes and gives whole lines. */
+  /** Takes and gives whole raw lines. */
   unwrap(lines: string): string {
     if (!this.hasPartial && !CRI_PARTIAL.test(lines) && !DOCKER_STREAM.test(lines)) return lines
     return lines
@@ -71,10 +72,10 @@ export class ContainerLines {
 function dockerPiece(line: string): Piece | undefined {
   if (!line.startsWith(DOCKER) || !DOCKER_STREAM.test(line)) return undefined
   try {
-    const { log, stream } = JSON.parse(line) as { log: string; stream?: unknown }
+    const { log, stream } = JSON.parse(fromRaw(line)) as { log: string; stream?: unknown }
     if (stream !== 'stdout' && stream !== 'stderr') return undefined
     const whole = log.endsWith('\n')
-    return { stream, text: whole ? log.slice(0, log.endsWith('\r\n') ? -2 : -1) : log, whole }
+    return { stream, text: toRaw(log.replace(/\r?\n$/, '')), whole }
   } catch {
     // It only began like a record, so it is an ordinary line.
     return undefined

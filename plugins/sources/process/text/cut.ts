@@ -1,6 +1,6 @@
 /** Keeps both ends of a text that is too long. */
 export function cutMiddle(text: string, limit: number): string {
-  return text.length <= limit ? text : `${text.slice(0, limit / 2)}…${text.slice(1 - limit / 2)}`
+  return text.length <= limit ? text : `${text.slice(0, limit / 2)}...${text.slice(3 - limit / 2)}`
 }
 
 /** A slice keeps the whole string that it came from alive. Joining it to another makes V8 copy it. */

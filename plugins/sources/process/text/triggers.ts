@@ -4,13 +4,13 @@ const MIN_LENGTH = 4
 const hashAt = (bytes: DataView, at: number): number => Math.imul(bytes.getInt32(at, true) << 8, 0x9e3779b1) >>> 16
 
 /**
- * Searches for many words at once, by a hash of three characters. With forty words it is several times as fast as one
+ * Searches raw text for many words at once, by a hash of three characters. With forty words it is several times as fast as one
  * regular expression, which tries each of them at every position.
  */
 export class TriggerSearch {
   #byHash = new Map<number, { trigger: string; offset: number }[]>()
   #known = new Uint8Array(0x10000)
-  #lowBytes = Buffer.alloc(0)
+  #buffer = Buffer.alloc(0)
   #everyLine: boolean
 
   constructor(triggers: string[]) {
@@ -49,11 +49,11 @@ export class TriggerSearch {
     return false
   }
 
-  /** Bytes are read much faster than a string, and the low byte of each character is enough for a hash. */
+  /** Bytes are read much faster than a string. */
   #bytesOf(text: string): DataView {
-    if (this.#lowBytes.length < text.length + MIN_LENGTH) this.#lowBytes = Buffer.alloc(2 * text.length + MIN_LENGTH)
-    this.#lowBytes.write(text, 'latin1')
-    return new DataView(this.#lowBytes.buffer, this.#lowBytes.byteOffset)
+    if (this.#buffer.length < text.length + MIN_LENGTH) this.#buffer = Buffer.alloc(2 * text.length + MIN_LENGTH)
+    this.#buffer.write(text, 'latin1')
+    return new DataView(this.#buffer.buffer, this.#buffer.byteOffset)
   }
 }
 
