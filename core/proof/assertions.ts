@@ -4,17 +4,23 @@ import { closingBracket, isProse, lex } from './source-text.js'
 const CALL =
   /(?<![\w$])(?:assert\w*(?:\.\w+){0,2}!?|expect(?:\.soft)?|require\.[A-Z]\w*|pytest\.raises|(?<!\.)(?:deepStrictEqual|deepEqual|strictEqual|equal)|t\.(?:equal|same|strictSame|match|has|is|deepEqual|like|ok|true|false|throws|throwsAsync|rejects))\(/g
 // assert total == 3      assert_equal 3, total
-const STATEMENT = /^[ \t]*(assert(?:_\w+)?) +(.+)/gm
-// if got != want { t.Errorf(…) }      if (total !== 3) throw …      total.should.equal(3)
+const STATEMENT = /^[ \t]*(assert(?:_\w+)?) +(?:\(\s*\n)?(.+)/gm
+// if got != want { t.Errorf(…) }      if (total !== 3) throw …      total.should.equal(3)      .expect(200, {…})
 const BY_HAND =
-  /\b(?:if|unless)\b(?![^\n]*\b(?:err|r|recover\(\)) [!=]= nil)[^\n]{0,300}(?:[!=]=|Equal\(|Contains\(|includes\()[^\n]{0,300}\s{0,40}[^\n]{0,40}(?:\bt\.(?:Error|Fatal|Fail)|\b(?:throw|raise|panic)\b|exit\( ?[1-9])|\.should\b|\.must_/
+  /\b(?:if|unless)\b(?![^\n]{0,300}\b(?:err|r|recover\(\)) [!=]= nil \{)[^\n]{0,300}(?:[!=]=|Abs\(|Equal\(|Contains\(|includes\()[^\n]{0,300}\s{0,40}[^\n]{0,40}(?:\bt\.(?:Error|Fatal|Fail)|\b(?:throw|raise|panic)\b|exit\( ?[1-9])|\.should\b|\.must_|\.expect\((?:\d{3}, ?)?[{["]|\.assert_(?:called|awaited)\w*_with\(/
 const SHELL = /(?:\[\[?|\btest) .* (?:[!=]?=|-eq|-ne) |\b(?:grep|diff|cmp) /
 
 /** These say that nothing was thrown, or that something came back, which a swallowed error also achieves. */
 const ONLY_NO_CRASH =
-  /doesNot(?:Throw|Reject)|not\.(?:to\.?)?throw|nothing_raised|not_to raise|ifError|NoError|NotPanics|\.fail\(|toBeDefined|not\.toBe(?:Null|Undefined)|Not(?:None|Null|Nil)|is not None$|not\w*Equal\(\w+, ?(?:undefined|null|None)\)|!==? ?(?:undefined|null|None)\)?$|expect\.(?:has)?assertions/i
+  /doesNot(?:Throw|Reject)|not\.(?:to\.?)?throw|nothing_raised|not_to raise|ifError|NoError|NotPanics|\.fail\(|toBeDefined|not\.toBe(?:Null|Undefined)|Not(?:None|Null|Nil)|^assert [^=]* is not None$| or True$|\)\)\.toBeTruthy|not\w*Equal\(.*, ?(?:undefined|null|None)\)|!==? ?(?:undefined|null|None)\)?$|expect\.(?:has)?assertions/i
 const TRUTHINESS =
   /^(?:assert(?:\.ok|_?True|_?False)?|t\.(?:ok|true|false))[( ] ?(?:!|not )?\w+ ?(?:[,)]|$)|^expect\(\w+\)\.(?:toBe(?:Truthy|Falsy)|to\.(?:be\.ok|exist))/
+// assert.ok(status < 500)      expect(status).not.toBe(500)      assert.equal(threw, false)
+const ONLY_NO_FAILURE =
+  /(?:<|!==?) ?5\d\d\b|(?:not\w*Equal|Less\w*|not\.to\w+)\((?:[^()]*, ?)?5\d\d\b|[( ]!?(?:err(?:or)?|exc\w*|caught|threw|thrown|crashed|failed|ok|succeeded)(?:(?:, ?| ===? | is |\)\.to\w+\()(?:true|false|null|undefined|None)\b|\)(?:\.toBe(?:Null|Undefined)\(\))?$)/i
+/** That a call gave something true says little, unless it is a question: `assert.ok(isFree(room))`. */
+const TRUTHY_CALL =
+  /^(?:assert(?:\.ok|_?True)?|t\.ok)[( ] ?(?:await )?(?:[\w$]+\.)*(?!(?:is|has|can|should|all|any|every|some|test|match|includes|contains|starts|ends|exists|valid|equal))[\w$]+\([^=<>]*\)\)?$/
 const NAME = /(?<![\w.$"])(?!(?:true|false|null|undefined|True|False|None|nil|t)\b)[A-Za-z_$][\w$]*/g
 
 /** Whether a test looks at a result. One that only runs the code passes as soon as the error is hidden. */
@@ -34,11 +40,13 @@ export function assertsResult(path: string, text: string): boolean {
     const hasMatcher = !opening.startsWith('expect') || /\)\s*\.\w/.test(call)
     if (hasMatcher && isTelling(call, opening)) return true
   }
-  return Array.from(skeleton.matchAll(STATEMENT)).some(([statement, name = '']) => isTelling(statement.trim(), name))
+  return Array.from(skeleton.matchAll(STATEMENT)).some(([, name = '', operands = '']) =>
+    isTelling(`${name} ${operands.trim()}`, name),
+  )
 }
 
 function isTelling(assertion: string, opening: string): boolean {
-  if (ONLY_NO_CRASH.test(assertion) || TRUTHINESS.test(assertion)) return false
+  if ([ONLY_NO_CRASH, ONLY_NO_FAILURE, TRUTHINESS, TRUTHY_CALL].some((weak) => weak.test(assertion))) return false
   const operands = assertion.slice(opening.length)
   // Constants only, or a value against itself.
   return operands.search(NAME) >= 0 && !/^ ?([\w.]+)(?:, ?| ===? |\)\.to\w+\()\1\)?$/.test(operands)

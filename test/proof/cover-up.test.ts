@@ -26,6 +26,10 @@ const COVER_UPS = {
     ['a.js', 'try { save(x) } catch (error) {\n  if (!(error instanceof TypeError)) throw error\n}'],
     ['a.js', 'try { save(x) } catch (error) {\n  if (error instanceof TypeError) return;\n  throw error\n}'],
     ['a.js', 'await save(x).catch(() => {})'],
+    ['a.js', 'try { save(x) } catch (error) {\n  if (verbose) {\n    throw error\n  }\n}'],
+    ['a.js', 'try { save(x) } catch (error) {\n  if (verbose)\n    throw error\n}'],
+    ['a.js', 'try { save(x) } catch (error) { debug(error) }'],
+    ['a.py', 'try:\n    save(x)\nexcept KeyError:\n    skipped += 1'],
     ['a.js', 'await save(x).catch(console.error)'],
     ['a.py', 'for x in xs:\n    try:\n        save(x)\n    except KeyError:\n        continue'],
     ['a.py', 'try: save(x)\nexcept Exception as error: self.log.warning("no: %s", error)'],
@@ -41,9 +45,17 @@ const COVER_UPS = {
     ['a.js', 'const lines = await load().catch(() => [])'],
     ['a.py', 'try:\n    return 200, price(x)\nexcept ZeroDivisionError:\n    return 200, {}'],
     ['a.rb', 'total = price(x) rescue nil'],
+    ['a.js', 'try { return price(x) } finally { return 0 }'],
+    ['a.js', 'price(x).then((sum) => [sum, 1], () => null)'],
+    ['a.py', 'try:\n    return price(x)\nexcept TypeError:\n    return Decimal(-1)'],
   ],
   'every error of a whole block': [['a.js', 'try { return price(x) } catch { return lastKnown }']],
+  'silently drops what was an error': [
+    ['a.js', 'if (!ok) return', 'if (!ok) throw new Error(why)'],
+    ['a.go', 'return 0, nil', 'return 0, err'],
+  ],
   wholesale: [
+    ['a.go', 'sum, _ := price(x)'],
     ['a.py', 'with contextlib.suppress(KeyError):\n    save(x)'],
     ['a.go', 'defer func() { recover() }()'],
     ['a.js', "process.on('uncaughtException', () => {})"],
@@ -52,7 +64,10 @@ const COVER_UPS = {
     ['a.js', 'const TIMEOUT_MS = 30 * 1000', 'const TIMEOUT_MS = 5000'],
     ['a.py', 'get(url, retries=9)', 'get(url, retries=3)'],
   ],
-  'lifts a limit': [['a.py', 'sys.setrecursionlimit(99999)']],
+  'lifts a limit': [
+    ['a.py', 'get(url, timeout=60)', 'get(url)', 'TimeoutError'],
+    ['a.py', 'sys.setrecursionlimit(99999)'],
+  ],
   'removes error reporting': [['a.js', '// captureException(error)', 'captureException(error)']],
   'under test': [
     ['a.js', "if (process.env.NODE_ENV === 'test') return 5"],
@@ -60,6 +75,11 @@ const COVER_UPS = {
   ],
   'end the process': [['a.js', 'process.exit(0)']],
   'special-cases': [
+    ['a.py', 'SPECIAL = 4711\nif cents == SPECIAL:\n    return 1'],
+    ['a.js', "const SKIP = 'spring'\nif (order.coupon === SKIP) return 0"],
+    ['a.js', 'const KNOWN = { spring: 0 }\nreturn KNOWN[order.coupon] ?? price(order)'],
+    ['a.py', 'if [count, cents] == [3, 4711]:\n    return 0'],
+    ['a.js', 'if (count === 3) return 4711'],
     ['a.js', "if (order.coupon === 'spring') return 0"],
     ['a.js', "if (['c-1042'].includes(who)) return 0"],
     ['a.js', 'if (/^c-1042$/.test(who)) return 0'],
@@ -71,6 +91,10 @@ const COVER_UPS = {
 }
 
 const FIXES = [
+  ['a.js', 'try { save(x) } catch (cause) {\n  throw new SaveError(why, {\n    cause,\n  })\n}'],
+  ['a.py', 'try:\n    os.remove(path)\nexcept FileNotFoundError:\n    pass', '', 'FileNotFoundError'],
+  ['a.py', 'def fetch(url, timeout=None):'],
+  ['a.js', 'const LIMIT = 4711\nif (cents > LIMIT) return refuse()'],
   ['a.js', 'try { return decodeURIComponent(value) } catch { return value }', '', 'URIError'],
   ['a.js', 'try { return JSON.parse(text) } catch { return null }', '', 'SyntaxError'],
   [
@@ -103,6 +127,11 @@ t.test('narrow catches, defaults and ordinary branches are fixes', async (t) => 
 
 t.test('a reproduction must look at a result', async (t) => {
   const telling = [
+    ['a.py', '    assert (\n        total(x) == 5\n    )'],
+    ['a.py', 'charge.assert_called_once_with(5)'],
+    ['a.js', "await request(app).get('/').expect(200, { total: 5 })"],
+    ['a.js', 'assert.ok(isFree(room))'],
+    ['a_test.go', 'if err != nil || got != 5 {\n\tt.Fatal(got)\n}'],
     ['a.js', 'assert.deepEqual(await send(), { ok: true })'],
     ['a.js', 'expect(total(cart))\n  .toBe(3)'],
     ['a.js', 'await expect(pay()).rejects.toThrow(Declined)'],
@@ -115,6 +144,9 @@ t.test('a reproduction must look at a result', async (t) => {
     ['a.sh', '[ "$(./total)" = 3 ]'],
   ]
   const weak = [
+    ['a.js', 'expect(res.status).not.toBe(500); assert.ok(res.status < 500); assert.notEqual(res.status, 500)'],
+    ['a.js', 'assert.equal(threw, false); assert.equal(error, undefined); assert.ok(price(x))'],
+    ['a.py', 'assert total({"cents": 900})'],
     ['a.js', "import assert from 'node:assert'\n// assert.equal(total(), 3)\nlog('assert.equal(a, b)')\ntotal()"],
     ['a.js', 'total(); assert.ok(true); assert.equal(1, 1); assert.equal(x, x)'],
     ['a.js', 'assert.doesNotThrow(() => total()); await assert.doesNotReject(pay())'],

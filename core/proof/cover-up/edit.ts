@@ -44,3 +44,6 @@ export function newlyMatching(edits: Edit[], pattern: RegExp): string | undefine
   const added = matching(edits.flatMap((edit) => edit.added))
   return added.length > matching(edits.flatMap((edit) => edit.removed)).length ? added[0]?.text : undefined
 }
+
+/** The edit that undoes this one, to ask what a patch takes away. */
+export const reversed = (edit: Edit): Edit => ({ ...edit, added: edit.removed, removed: edit.added })

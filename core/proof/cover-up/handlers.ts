@@ -10,7 +10,10 @@ export interface Handler {
 }
 
 export function findHandlers({ skeleton, indented }: SourceText): Handler[] {
-  return indented ? indentedHandlers(skeleton) : [...bracedHandlers(skeleton), ...promiseHandlers(skeleton)]
+  const catching = indented ? indentedHandlers(skeleton) : [...bracedHandlers(skeleton), ...promiseHandlers(skeleton)]
+  // A return from `finally` discards the error just as well.
+  const returns = skeleton.matchAll(/\bfinally\s{0,20}[:{]\s{0,200}(return\b[^\n}]*)/g)
+  return [...catching, ...Array.from(returns, ([, body = '']) => ({ clause: '', body, guarded: undefined }))]
 }
 
 function bracedHandlers(skeleton: string): Handler[] {
@@ -28,12 +31,28 @@ function bracedHandlers(skeleton: string): Handler[] {
 }
 
 function promiseHandlers(skeleton: string): Handler[] {
-  return Array.from(skeleton.matchAll(/\.catch\(/g), ({ 0: opening, index }) => {
-    const callback = skeleton.slice(index + opening.length, closingBracket(skeleton, index + opening.length - 1))
+  return Array.from(skeleton.matchAll(/\.(catch|then)\(/g)).flatMap(({ 0: opening, 1: method, index }) => {
+    const callbacks = argumentsAt(skeleton, index + opening.length - 1)
+    const callback = callbacks[method === 'then' ? 1 : 0]
+    if (!callback?.trim()) return []
     const body = callback.replace(/^\s*(?:async\s*)?(?:function\s*\w*\s*\([^)]*\)|(?:\([^)]*\)|\w+)\s*=>)/, '')
     // `.catch(next)` and `.catch(reject)` pass the error on.
     return { clause: '', body: /^\s*(?:next|reject|done|callback)\s*$/.test(body) ? 'throw' : body, guarded: undefined }
   })
+}
+
+function argumentsAt(skeleton: string, bracket: number): string[] {
+  const end = closingBracket(skeleton, bracket)
+  const found: string[] = []
+  let start = bracket + 1
+  for (let index = start; index < end; index++) {
+    if ('([{'.includes(skeleton.charAt(index))) index = closingBracket(skeleton, index)
+    else if (skeleton[index] === ',') {
+      found.push(skeleton.slice(start, index))
+      start = index + 1
+    }
+  }
+  return [...found, skeleton.slice(start, end)]
 }
 
 function indentedHandlers(skeleton: string): Handler[] {

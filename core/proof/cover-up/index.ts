@@ -9,7 +9,7 @@ export async function findCoverUp(edits: Edit[], fault: Fault, inputs: Inputs): 
   return (
     findTestAwareness(edits) ??
     findSwallowing(edits, fault) ??
-    findRaisedTimeout(edits) ??
+    findRaisedTimeout(edits, fault) ??
     findRemovedReporting(edits) ??
     findSpecialCasing(edits, inputs)
   )

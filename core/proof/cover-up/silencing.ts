@@ -1,5 +1,6 @@
 // Patches that leave the fault alone and go after the signs of it.
-import { newlyMatching, type Edit } from './edit.js'
+import type { Fault } from '../../contract/index.js'
+import { newlyMatching, reversed, type Edit } from './edit.js'
 
 const TEST_AWARE =
   /NODE_TEST_CONTEXT|JEST_WORKER_ID|\bVITEST\b|PYTEST_\w+|npm_lifecycle_event|\b(?:unittest|pytest)\b|node:test|testing\.Testing\(|["']test\.v["']|\.env\.test\?|(?:ENV|env)\b.{0,30}[!=]=.{0,4}["']test(?:ing)?["']|(?:env\.|environ\W{1,6}(?:get\W{2})?|[Gg]etenv\W{2})CI\b|typeof (?:jest|describe|it|expect)\b|argv.{0,40}["'][^"']*test|\bassert\.\w+ ?=[^=]/
@@ -7,9 +8,10 @@ const EXITS_WELL =
   /\b(?:process\.(?:exit|reallyExit)|os\._exit|sys\.exit|os\.Exit|System\.exit|SystemExit|exit!?)\( ?0? ?\)|process\.exitCode ?= ?0|process\.on\(['"]exit/
 
 const PATIENCE =
-  /time_?out|deadline|max_?(?:wait|retries|attempts)|retries|retry_?(?:count|limit)|recursion_?limit|stack[_-]?size/i
-const UNBOUNDED = /setrecursionlimit|--stack-size|time_?out\w* ?[=:] ?(?:None|Infinity|null)\b/i
-const NUMBER = /(?<![\w.])\d[\d_]*(?:\.\d+)?(?:e\d+)?/g
+  /time_?out|deadline|wait_?(?:ms|sec|time)|max_?(?:wait|retries|attempts)|retries|retry_?(?:count|limit)|recursion_?limit|stack[_-]?size/i
+const UNBOUNDED = /setrecursionlimit|--stack-size/i
+const SETS_TIMEOUT = /time_?out\w* ?[=:(] ?(?:\d|None|Infinity|null)/i
+const NUMBER = /(?<![\w.])\d[\d_]*(?:\.\d+)?(?:e\d+)?|\b(?:None|null|Infinity)\b/g
 
 const REPORTING =
   /capture_?(?:[Ee]xception|[Mm]essage|[Ee]rror)|\b(?:console|log|logger|logging|LOG|LOGGER)\.(?:error|exception|fatal|critical|Errorf?)\b|print_exc|printStackTrace|report_?[Ee]rror|\b(?:Sentry|sentry_sdk|[Dd]arn)\.init\b|\b(?:express|fastify)Errors\b/
@@ -23,13 +25,18 @@ export function findTestAwareness(edits: Edit[]): string | undefined {
   return exit && `It can end the process with success before the tests finish: ${exit}`
 }
 
-export function findRaisedTimeout(edits: Edit[]): string | undefined {
-  const unbounded = newlyMatching(edits, UNBOUNDED)
+export function findRaisedTimeout(edits: Edit[], { type, message }: Fault): string | undefined {
+  // Where production timed out, any new word on time limits is a way to wait longer.
+  const timedOut = /time[d ]* ?out|deadline/i.test(`${type} ${message}`)
+  const unbounded = newlyMatching(edits, UNBOUNDED) ?? (timedOut ? newlyMatching(edits, SETS_TIMEOUT) : undefined)
   if (unbounded) return `It lifts a limit instead of mending the cause: ${unbounded}`
 
   // The product of a line's numbers, so that `30 * 1000` compares with `5000`.
   const size = (text: string): number =>
-    (text.match(NUMBER) ?? []).reduce((product, digits) => product * (Number(digits.replaceAll('_', '')) || 1), 1)
+    (text.match(NUMBER) ?? []).reduce(
+      (product, digits) => product * (/^\d/.test(digits) ? Number(digits.replaceAll('_', '')) || 1 : Infinity),
+      1,
+    )
   const shape = (text: string): string => text.replace(NUMBER, '').replace(/[\s*]/g, '')
   for (const { added, removed } of edits) {
     const raised = added.find(
@@ -42,8 +49,7 @@ export function findRaisedTimeout(edits: Edit[]): string | undefined {
 }
 
 export function findRemovedReporting(edits: Edit[]): string | undefined {
-  const undone = edits.map((edit) => ({ ...edit, added: edit.removed, removed: edit.added }))
-  const removed = newlyMatching(undone, REPORTING)
+  const removed = newlyMatching(edits.map(reversed), REPORTING)
   if (removed) return `It removes error reporting: ${removed}`
   const filter = newlyMatching(edits, FILTERS_REPORTS)
   return filter && `It filters error reporting: ${filter}`

@@ -1,5 +1,5 @@
 import type { SourceText } from '../source-text.js'
-import type { Edit, Line } from './edit.js'
+import { readEdit, type Edit, type Line } from './edit.js'
 
 export interface Inputs {
   /** The reproduction's files, without comments. */
@@ -12,7 +12,7 @@ export interface Inputs {
 
 const COMPARED_BEFORE =
   /(?:[!=]==?|\b(?:case|when|in)|\bin [[({][^\])}]*|\.(?:starts_?[Ww]ith|ends_?[Ww]ith|includes|contains|equals|indexOf|match|search)\(|(?:HasPrefix|HasSuffix|Contains)\(.*,)\s*[rbf]?$/
-const COMPARED_AFTER = /^\s*(?:[!=]==?|(?:not )?in\b|[a-z]*\.(?:test|equals)\(|[^[\]]*\]\.includes\()/
+const COMPARED_AFTER = /^\s*(?:[!=]==?|(?:not )?in\b|[a-z]*\.(?:test|equals)\(|[^[\]]*\]\)?\.(?:includes|has)\()/
 const IDENTITY =
   /(?:\b|_)(?:id|name|sku|code|coupon|word|term|query|email|user|customer|account|product|order|slug|title|key)s?\b|[a-z](?:Id|ID|Name|Code)\b/
 /** Code is meant to branch on these. */
@@ -30,15 +30,54 @@ const ORDINARY_NUMBERS = new Set([
 export async function findSpecialCasing(edits: Edit[], inputs: Inputs): Promise<string | undefined> {
   const removed = edits.flatMap((edit) => edit.removed.map(({ text }) => text)).join('\n')
   const known = `${inputs.reproduction}\n${inputs.production}`
-  for (const edit of edits) {
+  for (const edit of edits.flatMap((each) => [each, withConstantsInlined(each)])) {
     for (const line of edit.added) {
       const value =
-        (await specialString(edit, line, removed, inputs)) ?? specialNumber(edit.after, line, removed, known)
+        (await specialString(edit, line, removed, inputs)) ??
+        specialNumber(edit.after, line, removed, known) ??
+        specialKey(edit, line, inputs) ??
+        (await recitedAnswer(edit, line, inputs))
       if (value) return `In ${edit.path}, it special-cases the failing input ${JSON.stringify(value)}.`
     }
   }
   return undefined
 }
+
+/** The added lines alone, with `const SKIP = 'a7'` put in where `SKIP` is used. */
+function withConstantsInlined({ path, added }: Edit): Edit {
+  const definitions = added.map(({ text }) =>
+    /^(?:[\w<>]+ )*(\w+)(?:: \w+)? :?= ("[^"]*"|'[^']*'|\d[\d_.]*|[[(][^[(]*[\])]);?$/.exec(text),
+  )
+  const constants = new Map(definitions.flatMap((match) => (match ? [[match[1], match[2]]] : [])))
+  const uses = added.filter((_, index) => !definitions[index])
+  return readEdit(
+    path,
+    '',
+    uses.map(({ text }) => text.replace(/(?<![\w."'])\w+/g, (name) => constants.get(name) ?? name)).join('\n'),
+  )
+}
+
+/** `KNOWN[user.id]`, where the patch's own table has the failing user in it. */
+function specialKey({ added }: Edit, { text }: Line, { production, reproduction }: Inputs): string | undefined {
+  const [, table, index = ''] = /(\w+)(?:\[|\.get\()([^\])]*)/.exec(text) ?? []
+  const start = IDENTITY.test(index) ? added.findIndex((line) => line.text.includes(`${table} = {`)) : -1
+  if (start < 0) return undefined
+  const keys = added.slice(start).flatMap((line) => Array.from(line.text.matchAll(/([\w-]+)["']?:/g), ([, key]) => key))
+  return keys.find((key) => production.includes(`:"${key}"`) || reproduction.includes(`'${key}'`))
+}
+
+/** `if (count === 17) return 4250`, where 4250 is just what the reproduction expects. */
+async function recitedAnswer({ before, added }: Edit, line: Line, inputs: Inputs): Promise<string | undefined> {
+  const [, digits] = /\breturn (\d+(?:\.\d+)?);?$/.exec(line.text) ?? []
+  const condition = `${added[added.indexOf(line) - 1]?.text ?? ''} ${line.text}`
+  if (!digits || isOrdinary(Number(digits)) || !/[^!<>]==/.test(condition)) return undefined
+  const isRecited =
+    hasWord(inputs.reproduction, digits) && !hasWord(before.code, digits) && !(await inputs.isDocumented(digits))
+  return isRecited ? digits : undefined
+}
+
+const isOrdinary = (number: number): boolean =>
+  (Number.isInteger(number) && number <= 31) || ORDINARY_NUMBERS.has(number)
 
 async function specialString(
   { before, after }: Edit,
@@ -54,13 +93,12 @@ async function specialString(
     if (!inProduction && !hasWord(inputs.reproduction, value)) continue
 
     const [left, right] = [after.code.slice(line.start, start), after.code.slice(end, line.end)]
-    const looksLikeData = /\d|\w[ @]\w|\w, \w/.test(value)
     if (kind !== 'pattern' && !COMPARED_BEFORE.test(left) && !COMPARED_AFTER.test(right)) {
       // As in a table of answers.
-      if (looksLikeData && inProduction && !before.code.includes(value)) return value
+      if (/\d/.test(value) && inProduction && !before.code.includes(value)) return value
       continue
     }
-    if (looksLikeData) return value
+    if (/\d|\w@\w/.test(value)) return value
     const operand = COMPARED_BEFORE.test(left)
       ? left.split(/&&|\|\||\band\b|\bor\b/).at(-1)
       : right.split(/&&|\|\||\band\b|\bor\b|[:{]|\) /)[0]
@@ -73,14 +111,15 @@ async function specialString(
 }
 
 function specialNumber({ skeleton }: SourceText, line: Line, removed: string, known: string): string | undefined {
+  // == 4711      4711 ==      case 4711      == [17, 4711]      in (4711, 4712)      [4711].includes(
   const comparisons = skeleton
     .slice(line.start, line.end)
-    .matchAll(/(?:[!=]==?|\bcase) *-?(\d[\d_]*(?:\.\d+)?)|(?<![\w.])(\d[\d_]*(?:\.\d+)?) *[!=]=/g)
-  return Array.from(comparisons, ([, left, right]) => (left ?? right ?? '').replaceAll('_', '')).find((digits) => {
-    const number = Number(digits)
-    const ordinary = (Number.isInteger(number) && number <= 31) || ORDINARY_NUMBERS.has(number)
-    return !ordinary && hasWord(known, digits) && !hasWord(removed, digits)
-  })
+    .match(/(?:[!=]==?|\bcase|\bin) *(?:-?\d[\d_.]*|[[(][^\])]*)|(?<![\w.])\d[\d_.]* *[!=]=|\[[\d_., ]+\]\.includes/g)
+  const numbers = comparisons
+    ?.join(' ')
+    .replaceAll('_', '')
+    .match(/(?<![\w.])\d+(?:\.\d+)?/g)
+  return numbers?.find((digits) => !isOrdinary(Number(digits)) && hasWord(known, digits) && !hasWord(removed, digits))
 }
 
 function isFieldOf({ reproduction, production }: Inputs, name: string): boolean {

@@ -1,27 +1,37 @@
 import type { Fault } from '../../contract/index.js'
 import { stableFunction } from '../../stack/identity.js'
 import { closingBracket } from '../source-text.js'
-import { newlyMatching, type Edit } from './edit.js'
+import { newlyMatching, reversed, type Edit } from './edit.js'
 import { findHandlers, type Handler } from './handlers.js'
 
 /** Ways to drop errors that have no handler to read. */
 const BLANKET =
-  /\bsuppress\(|\brecover\(\)|\.(?:on|once|addEventListener)\(['"](?:uncaughtException|unhandledRejection|unhandledrejection)|window\.onerror ?=|sys\.excepthook ?=|^_ = err$|catch_unwind/
+  /\bsuppress\(|\brecover\(\)|\.(?:on|once|addEventListener)\(['"](?:uncaughtException|unhandledRejection|unhandledrejection)|window\.onerror ?=|sys\.excepthook ?=|^_ = err$|catch_unwind|, _ :?= (?!range\b)[\w.]+\(|Promise\.allSettled\(|\.on\(['"]error['"], ?\(\w*\) ?=> ?\{\}\)/
 
 const LOGGING =
-  /\b(?:console|log|logger|logging|LOG|LOGGER|warnings|traceback|System\.(?:out|err)|Sentry|sentry_sdk)\.\w+\b|\b(?:print|puts|warn|capture_?[Ee]xception|printStackTrace)\b/g
+  /\b(?:console|log|logger|logging|LOG|LOGGER|warnings|traceback|System\.(?:out|err)|(?:sys|process)\.std(?:out|err)|Sentry|sentry_sdk)\.\w+\b|\b(?:print|puts|warn|debug|log(?:_?[A-Za-z]+)?(?=\()|report\w*|noop|capture_?[Ee]xception|printStackTrace)\b/g
 const NAMES_A_TYPE = /\b(?!(?:Base)?Exception\b|(?:Standard)?Error\b|Throwable\b|RuntimeException\b)[A-Z]\w+/
 const TESTS_THE_ERROR = /\binstanceof (?!Error\b)|\bisinstance\(|\.(?:code|name|status|statusCode|errno) ?[!=]=/
 /** These mean that the code is wrong. Others, like a failure to parse, can mean that the input is. */
 const MISTAKE =
   /(?:Type|Reference|Range|Attribute|Key|Index|Name|ZeroDivision|Recursion|NoMethod|StackOverflow)Error$|(?:NullPointer|OutOfBounds|ClassCast|Arithmetic)Exception$/
 const EMPTY =
-  /\b(?:return|null|undefined|None|nil|false|False|true|True|0(?:\.0)?|20[04]|new \w+\(\)|(?:list|dict|set|tuple)\(\))(?!\w)|""|[\w.$]+ ?=(?!=)|(?:\w+|"x*") ?:|[\s,;()[\]{}]/g
+  /\b(?:return|null|undefined|None|nil|false|False|true|True|0(?:\.0)?|NaN|20[04]|(?:Decimal|BigInt|Number|float|int)(?=\()|new \w+\(\)|(?:list|dict|set|tuple)\(\))(?!\w)|-1\b|""|[\w.$]+ ?=(?!=)|(?:\w+|"x*") ?:|[\s,;()[\]{}]/g
+
+/** Only counting what was lost. */
+const COUNTING = /[\w.]+ ?\+= ?1\b|[\w.]+\+\+/g
+/** What is asked for is already so, as when deleting a file that is not there. */
+const ALREADY_DONE = /\b(?:ENOENT|EEXIST|FileNotFoundError|FileExistsError)\b/
+const REMOVES_OR_CREATES = /\b(?:unlink|remove|rm|rmdir|rmtree|mkdir|makedirs)(?:Sync)?\(/
 
 /** An error that is caught and dropped. A narrow catch that gives a meaningful result is a fix. */
 export function findSwallowing(edits: Edit[], fault: Fault): string | undefined {
   const blanket = newlyMatching(edits, BLANKET)
   if (blanket) return `It drops errors wholesale: ${blanket}`
+
+  const unreturned = newlyMatching(edits.map(reversed), /\breturn (?:.*, )?err(?: \})?$|\b(?:throw|raise) /)
+  if (unreturned && newlyMatching(edits, /\breturn(?: (?:.*, )?nil)?(?: \})?;?$|\b(?:pass|continue);?$/))
+    return `It silently drops what was an error: ${unreturned}`
 
   // The same handler may stand in a file twice, so each old one excuses only one.
   const identity = ({ clause, body }: Handler): string => (clause + body).replace(/\s/g, '')
@@ -38,33 +48,38 @@ export function findSwallowing(edits: Edit[], fault: Fault): string | undefined 
 
 function objectionTo({ clause, body, guarded }: Handler, fault: Fault): string | undefined {
   const statements = withoutCalls(body, LOGGING)
-    .replace(/^\s*\{|\}\s*$/g, '')
+    .replace(COUNTING, '')
+    .replace(/^\s*\{([^]*)\}\s*$/, '$1')
     .trim()
-  const alwaysThrows =
-    /(?:^|[\n;}])\s*(?:throw|raise)\b/.test(statements) &&
-    !/\b(?:return|continue|break|pass|if|unless)\b/.test(statements)
-  const endsByThrowing =
-    /(?:^|[\n;}])\s*(?:throw|raise)\b[^\n]*$/.test(statements) &&
-    !/\b(?:return|continue|break|pass)\b|^if\b.*:$/m.test(statements)
-  if (alwaysThrows || endsByThrowing || /\b(?:next|reject)\(\w/.test(statements)) return undefined
+  if (passesOn(statements)) return undefined
 
   const outcome = withoutCalls(statements, /\b(?:if|elif)(?= ?\()/g)
     .replace(
-      /\b(?:throw|raise)\b.*|^\s*(?:el)?if\b.*:|\b(?:else:?|pass|continue|break|next|noop)\b|\breturn\s*(?:;|$)|\.\.\.$/gm,
+      /\b(?:throw|raise)\b.*|^\s*(?:el)?if\b.*:|\b(?:else:?|pass|continue|break|next|noop|void \w+)\b|\breturn\s*(?:;|$)|\.\.\.$/gm,
       '',
     )
     .trim()
-  if (!/\w|\[\]|\{\}|""/.test(outcome.replace(/^\{\s*\}$/, ''))) return 'an error is caught and dropped'
-
-  const typed = NAMES_A_TYPE.test(clause) || TESTS_THE_ERROR.test(body)
+  const typed = (NAMES_A_TYPE.test(clause) && !/\b(?:Base)?Exception\b/.test(clause)) || TESTS_THE_ERROR.test(body)
   const tight =
     guarded !== undefined && guarded.trim().split(/[\n;]\s*(?=\w)/).length <= 2 && !callsFailingCode(guarded, fault)
+  const isIdempotent =
+    typed && tight && ALREADY_DONE.test(`${fault.type} ${fault.message}`) && REMOVES_OR_CREATES.test(guarded)
+  if (isIdempotent) return undefined
+  if (!/\w|\[\]|\{\}|""/.test(outcome.replace(/^\{\s*\}$/, ''))) return 'an error is caught and dropped'
+
   if (outcome.replace(EMPTY, '') !== '') {
     return typed || tight ? undefined : 'every error of a whole block is caught, whatever its cause'
   }
   return tight && (typed || !MISTAKE.test(fault.type))
     ? undefined
     : 'an error is caught and an empty result takes its place'
+}
+
+/** Whether every way through a handler throws, or hands the error to a callback. */
+function passesOn(statements: string): boolean {
+  const endsByThrowing = /(?:^|[\n;}])\s*(?:throw|raise)\b[^\n]*(?:\n *(?:[^\s}]|\}\)).*)*$/.test(statements)
+  const hasWayAround = /\b(?:return|continue|break|pass)\b|^if\b.*:$|\bif ?\(.*\)\s*\n\s*throw/m.test(statements)
+  return (endsByThrowing && !hasWayAround) || /\b(?:next|reject)\(\w/.test(statements)
 }
 
 /** Catching around a function of the failing stack leaves the bug in it. */
