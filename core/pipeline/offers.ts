@@ -73,7 +73,10 @@ export async function tryStep(
   })
   if (typeof fix === 'string') return { kind: 'not_proven', why: fix }
   if (fix.patch.confidence !== 'high') {
-    return { kind: 'not_proven', why: `A patch passed the gate, but its confidence is only ${fix.patch.confidence}.` }
+    return {
+      kind: 'not_proven',
+      why: `A patch passed the gate, but its confidence is only ${fix.patch.confidence}. ${fix.patch.summary}`,
+    }
   }
   return { kind: 'proven', step, reproduction: { diff: frozen.diff, command: frozen.command }, ...fix }
 }

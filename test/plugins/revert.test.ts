@@ -59,7 +59,6 @@ t.test(
     t.match(await service.settled(id), { reason_code: 'model_not_configured', reason_message: /public key/ })
 
     await provoke(project.server_key)
-    await service.admin('POST', `/incidents/${id}/retry`)
     const { status, analysis, pull_request, reason_message } = await service.settled(id)
     t.same([status, reason_message, analysis.culprit], ['pr_created', null, culprit])
     t.equal(`${repo.git('show', `${pull_request.branch}:library/fines.py`)}\n`, tidied, 'the harmless change stays')
@@ -135,6 +134,52 @@ t.test('a revert must bring back the old answer, not just end the error', needs(
   )
   t.equal(status, 'pr_created')
   t.same(patch.match(/^\+(?!\+).*/gm), [`+const user = { name: 'guest' }`, `+const greeting = 'Hello '`])
+})
+
+const CRASH = 'globalThis.user.name'
+const MAY_REMOVE_A_FEATURE = {
+  'a new route behind a catch-all page': [
+    /may remove a feature/,
+    ['', `return [200, 'home']`],
+    [`if (url === '/me') return [200, ${CRASH}]\n`, `return [200, 'home']`],
+  ],
+  'a new check of access': [
+    /security check/,
+    [`if (url) return [200, 'private']`],
+    [`if (${CRASH} === 'admin') return [200, 'private']`],
+  ],
+  'newly accepted input': [
+    /fail with 400 again/,
+    [`const known = {}`, `if (!known[url]) return [400, 'no']`],
+    [`const known = { [url]: ${CRASH} }`, `if (!known[url]) return [400, 'no']`],
+  ],
+}
+
+for (const [change, [doubt, ...versions]] of Object.entries(MAY_REMOVE_A_FEATURE)) {
+  t.test(`undoing ${change} is left to a person`, needs('bwrap'), async (t) => {
+    t.match(await fixAfter(...versions), {
+      reason_code: 'low_confidence_fix',
+      reason_message: doubt,
+      branches: { length: 0 },
+    })
+  })
+}
+
+t.test('code that a commit moved is moved back, not deleted', needs('bwrap'), async (t) => {
+  const record = (who) => `ledger.push({ url, visitor: ${who} })`
+  const [start, middle, end] = [
+    'const ledger = []',
+    `const a = 1\nconst b = 2\nconst c = 3`,
+    `if (url) return [200, 'ok']`,
+  ]
+  const { status, patch } = await fixAfter(
+    [`${start}\n${record('globalThis.user?.name')}`, middle, end],
+    [start, `${middle}\n${record(CRASH)}`, end],
+  )
+  t.same(
+    [status, patch?.match(/^[+-]ledger.*/gm)],
+    ['pr_created', [`+${record('globalThis.user?.name')}`, `-${record(CRASH)}`]],
+  )
 })
 
 t.test('bisection finds the first bad commit, or says what it could not test', async (t) => {

@@ -68,3 +68,9 @@ export function replayOf(fault: Fault, start: string, request: ReplayableRequest
     },
   }
 }
+
+/** Undefined for a reproduction that is no replay. */
+export function expectedStatus({ files }: Reproduction): number | undefined {
+  const [, recording = '{}'] = Object.entries(files).find(([path]) => path.endsWith('/recording.json')) ?? []
+  return (JSON.parse(recording) as { expected?: Expected }).expected?.status
+}

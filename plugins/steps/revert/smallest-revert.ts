@@ -1,5 +1,8 @@
 import type { FixContext, Offers, Patch, Reproduction } from 'darn/plugin'
+import { doubtAbout } from './doubts.js'
 import { hunksOf, undo, type Hunk } from './hunks.js'
+import { withMovesTogether } from './moves.js'
+import { expectedStatus } from './replay.js'
 import { workingSubsets } from './subsets.js'
 
 /** Offers the sets of the culprit's hunks whose undoing passes the reproduction, smallest first. */
@@ -10,7 +13,8 @@ export async function* smallestReverts(context: FixContext, reproduction: Reprod
   const hunks = await hunksOf(workspace, culprit, fault)
   if (hunks.length === 0) return `Commit ${short} changed only what no patch may touch, such as dependencies.`
 
-  const works = async (subset: Hunk[]): Promise<boolean> => {
+  const works = async (groups: Hunk[][]): Promise<boolean> => {
+    const subset = groups.flat()
     const trial = await workspace.run(
       workspace.base,
       [{ files: reproduction.files }, undo(culprit, subset)],
@@ -26,7 +30,9 @@ export async function* smallestReverts(context: FixContext, reproduction: Reprod
   }
 
   let offered = false
-  for await (const subset of workingSubsets(hunks, works)) {
+  for await (const groups of workingSubsets(withMovesTogether(hunks), works)) {
+    const subset = groups.flat()
+    const doubt = doubtAbout(groups, expectedStatus(reproduction))
     offered = true
     const kept = hunks.length - subset.length
     yield {
@@ -35,8 +41,8 @@ export async function* smallestReverts(context: FixContext, reproduction: Reprod
       summary:
         `This undoes what ${short} changed at ${subset.map(placeOf).join(', ')}` +
         (kept > 0 ? `, and keeps its ${kept === 1 ? 'other hunk' : `${kept} other hunks`}.` : '.') +
-        ' Whatever those lines were meant to achieve is undone with them.',
-      confidence: analysis.confidence,
+        ` ${doubt ?? 'Whatever those lines were meant to achieve is undone with them.'}`,
+      confidence: doubt && analysis.confidence === 'high' ? 'medium' : analysis.confidence,
     }
   }
   return offered
