@@ -162,6 +162,22 @@ t.test("a log's last error is the outermost, under any prefix", async (t) => {
   }
 })
 
+t.test("Node's own additions to an error are not taken for the error", async (t) => {
+  const logs = [
+    "Error: busy\n    at listen (/a.js:1:1)\nEmitted 'error' event on Server instance at:\n    at emit (node:net:1:1)",
+    'AggregateError: busy\n    at all (/a.js:1:1) {\n  [errors]: [\n    Error: member\n        at one (/a.js:2:1)\n  ]\n}',
+    'Quiet [Error]: busy\n    at f (/a.js:1:1)\n             at /rustc/core/src/ops/function.rs:250:5',
+  ]
+  t.same(
+    logs.map(lastErrorInLog).map(({ type, message, frames }) => [type, message, frames.length]),
+    [
+      ['Error', 'busy', 1],
+      ['AggregateError', 'busy', 1],
+      ['Quiet', 'busy', 1],
+    ],
+  )
+})
+
 t.test('any mix of stack-like lines parses to well-formed frames', async (t) => {
   const lines = Object.values(STACKS).flatMap(([stack]) => stack.split('\n'))
   const text = fc.array(fc.oneof(fc.constantFrom(...lines), fc.string())).map((each) => each.join('\n'))

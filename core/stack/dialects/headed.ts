@@ -7,7 +7,7 @@ const MAX_MESSAGE_LINES = 40
 // Exception in thread "main" java.lang.IllegalStateException: Invalid port
 const HEADING =
   /^(?:Uncaught (?:\(in promise\) )?|Exception in thread "[^"]*" |Caused by: |Suppressed: |\[cause\]: )?([A-Za-z_$][\w$.]*)(?: \[\w+\])?(?::(?: |$)(.*)|$)/
-const CAUSE = /^(?:Caused by|Suppressed|\[cause\]): /
+const CAUSE = /^(?:Caused by|Suppressed|\[cause\]): |^Emitted 'error' event/
 const ERROR_TYPE = /(?:Error|Exception|Throwable|^error)$/
 // 2025-03-01 12:00:00 ERROR request failed: TypeError: x is not a function
 const HEADING_AFTER_PREFIX = /(?<![\w$.])([\w$.]*(?:Error|Exception))(?: \[\w+\])?: (.*)/
@@ -18,10 +18,18 @@ export function headedDialect(parseFrame: (line: string) => RawFrame | undefined
     const errors: PrintedError[] = []
     let current: PrintedError | undefined
     let above: string[] = []
-    for (const line of lines.map((each) => each.trim())) {
+    // Node prints an error's causes and members among its properties, in braces after its last frame.
+    let inProperties = false
+    for (const printed of lines) {
+      const line = printed.trim()
+      inProperties &&= /^\s|^$/.test(printed)
       const frame = parseFrame(line)
       if (frame) {
-        if (!current) errors.push((current = { ...readHeading(above.slice(-MAX_MESSAGE_LINES)), frames: [] }))
+        if (!current) {
+          const heading = readHeading(above.slice(-MAX_MESSAGE_LINES))
+          errors.push((current = { ...heading, isCause: heading.isCause || inProperties, frames: [] }))
+        }
+        inProperties ||= line.endsWith(' {')
         current.frames.push(frame)
         above = []
       } else if (!(current && line.startsWith('... '))) {
@@ -47,7 +55,7 @@ function readHeading(above: string[]): Omit<PrintedError, 'frames'> {
     if (heading) return headingAt(index, heading)
   }
   // A class with a name of its own, such as `OutOfStock: no mugs left`.
-  const named = above.findLastIndex((line) => /^(?:[^:]+: )?(?:[a-z]\w*\.)*[A-Z][\w$]*: /.test(line))
+  const named = above.findLastIndex((line) => /^(?:[^:]+: )?(?:[a-z]\w*\.)*[A-Z][\w$]*(?: \[\w+\])?: /.test(line))
   const index = named < 0 ? above.length - 1 : named
   return headingAt(index, HEADING.exec(above[index] ?? '') ?? ['', '', above[index] ?? ''])
 }

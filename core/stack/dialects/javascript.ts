@@ -7,7 +7,8 @@ const WITHOUT_POSITION = /^(?:<anonymous>|native|unknown location|\[native code\
 function frameAt(location: string, name: string): RawFrame | undefined {
   if (WITHOUT_POSITION.test(location)) return { language: 'javascript', file: '<anonymous>', function: name }
   const position = POSITION.exec(location)
-  if (!position) return undefined
+  // Rust's backtraces have the same form.
+  if (!position || location.endsWith('.rs', position.index)) return undefined
   return {
     language: 'javascript',
     file: location.slice(0, position.index),
