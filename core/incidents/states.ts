@@ -15,6 +15,9 @@ export type Status = (typeof STATUSES)[number]
 /** Which job a queued incident waits for. */
 export type Stage = 'investigate' | 'fix'
 
+/** The kind of event that would let a stopped incident go further, and so starts it again. */
+export type Evidence = 'replayable' | 'deployed'
+
 export interface Rule {
   from: readonly Status[]
   to: Status
@@ -28,6 +31,7 @@ const allBut = (...left: Status[]): Status[] => STATUSES.filter((status) => !lef
 export const MOVES = {
   // By an event
   escalate: { from: ['watching'], to: 'queued', stage: 'investigate' },
+  revisit: { from: ['investigated', 'needs_human'], to: 'queued', stage: 'investigate' },
   regress: { from: ['resolved'], to: 'queued', stage: 'investigate' },
 
   // By a worker, or by the reaper in its place

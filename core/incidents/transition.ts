@@ -37,6 +37,7 @@ export function transition(
         status: to,
         status_since: sql`now()`,
         ...reason,
+        awaits: null,
         lease: null,
         lease_expires_at: null,
         ...(stage && { stage, attempts: 0 }),

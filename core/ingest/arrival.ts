@@ -14,6 +14,7 @@ export interface Arrival {
   fault: Fault
   /** The release, or else the commit, or else empty. */
   version: string
+  trusted: boolean
   replayable: boolean
   /** Both are JSON, so they hold no line feed. */
   sighting: string
@@ -36,6 +37,7 @@ export function prepare(value: unknown, { project, trusted }: Sender): Arrival |
     fingerprint: fingerprint(fault),
     fault,
     version: fault.release ?? fault.commit ?? '',
+    trusted,
     replayable: trusted && fault.request !== undefined,
     sighting: JSON.stringify(sightingOf(fault)),
     body: JSON.stringify(accepted.event),

@@ -1,7 +1,7 @@
 // What a batch of events does to incidents: it finds them, opens them, and wakes them.
 import { sql } from 'kysely'
 import { enqueue } from '../incidents/enqueue.js'
-import type { Status } from '../incidents/states.js'
+import type { Evidence, Status } from '../incidents/states.js'
 import { transition } from '../incidents/transition.js'
 import { locationOf } from '../stack/identity.js'
 import type { Database } from '../store/schema.js'
@@ -13,6 +13,7 @@ const MAX_TITLE_LENGTH = 1000
 export interface Known {
   id: number
   status: Status
+  awaits: Evidence | null
   /** For a resolved incident: the versions that had the bug, and how long ago it was resolved. */
   faultyVersions: string[] | null
   minutesInStatus: number
@@ -27,7 +28,7 @@ export const bugKey = ({ projectId, fingerprint }: Pick<Arrival, 'projectId' | '
 export async function findIncidents(db: Database, arrivals: Arrival[]): Promise<KnownIncidents> {
   const bugs = [...new Map(arrivals.map((arrival) => [bugKey(arrival), arrival])).values()]
   const { rows } = await sql<Known & Pick<Arrival, 'projectId' | 'fingerprint'>>`
-    select id, project_id as "projectId", fingerprint, status,
+    select id, project_id as "projectId", fingerprint, status, awaits,
       extract(epoch from now() - status_since)::float8 / 60 as "minutesInStatus",
       case when status = 'resolved' then array(select distinct release from tallies where incident_id = id) end
         as "faultyVersions"
@@ -39,13 +40,15 @@ export async function findIncidents(db: Database, arrivals: Arrival[]): Promise<
 
 /** What an event does to its incident besides being counted. */
 export function effectOf(
-  { fault, version }: Arrival,
+  { fault, version, trusted, replayable }: Arrival,
   known: Known | undefined,
   graceMinutes: number,
-): 'open' | 'escalate' | 'regress' | undefined {
+): 'open' | 'escalate' | 'revisit' | 'regress' | undefined {
   if (!known) return 'open'
   if (fault.level !== 'error') return undefined
   if (known.status === 'watching') return 'escalate'
+  if (known.awaits === 'replayable' && replayable) return 'revisit'
+  if (known.awaits === 'deployed' && trusted && fault.environment !== 'development') return 'revisit'
   if (known.status !== 'resolved') return undefined
   // A version that had the bug may run for a while yet. One that first shows it now should have had the fix.
   const regressed = version ? !known.faultyVersions?.includes(version) : known.minutesInStatus >= graceMinutes
@@ -93,16 +96,16 @@ export async function wakeIncidents(
     const effect = effectOf(arrival, incident, graceMinutes)
     if (!incident || !effect || effect === 'open' || woken.has(incident.id)) continue
     woken.add(incident.id)
-    await transition(
-      trx,
-      incident.id,
-      effect === 'escalate'
-        ? { move: effect, why: 'An error followed the warnings.' }
-        : {
-            move: effect,
-            why: `The error came back${arrival.version && ` in ${arrival.version}`}.`,
-            set: { round: sql`round + 1` },
-          },
-    )
+    const why = {
+      escalate: 'An error followed the warnings.',
+      revisit:
+        incident.awaits === 'replayable'
+          ? 'A request arrived that can be replayed.'
+          : 'The error happened outside development.',
+      regress: `The error came back${arrival.version && ` in ${arrival.version}`}.`,
+    }[effect]
+    // The work is about this event: an earlier one would lead to the old commit, or to the same dead end.
+    const set = { analyzed_event: arrival.id, round: sql<number>`round + ${effect === 'regress' ? 1 : 0}` }
+    await transition(trx, incident.id, { move: effect, why, set })
   }
 }

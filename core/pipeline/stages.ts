@@ -23,7 +23,10 @@ export const STAGES: Record<Stage, (assignment: Assignment) => Promise<void>> = 
   async investigate(assignment) {
     const { incident, theCase, eventId } = assignment
     const outcome = (incident.triage_overruled ? undefined : await triage(theCase)) ?? (await investigate(theCase))
-    if (outcome.kind === 'stopped') return finish(assignment, { move: 'stop', why: outcome.reason })
+    if (outcome.kind === 'stopped') {
+      const awaits = outcome.reason.code === 'model_not_configured' && !theCase.mayReplay ? 'replayable' : null
+      return finish(assignment, { move: 'stop', why: outcome.reason, set: { awaits } })
+    }
 
     const { analysis } = outcome
     const set = { analysis: JSON.stringify(analysis), analyzed_event: eventId }
@@ -32,7 +35,7 @@ export const STAGES: Record<Stage, (assignment: Assignment) => Promise<void>> = 
     return finish(assignment, {
       move: 'await_person',
       why: `${analysis.cause} A person has to start the fix, as ${wait}.`,
-      set,
+      set: { ...set, awaits: theCase.fault.environment === 'development' ? 'deployed' : null },
     })
   },
 

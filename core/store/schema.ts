@@ -1,7 +1,7 @@
 import type { ColumnType, Generated, Kysely } from 'kysely'
 import type { Analysis, Check, CheckName, Confidence } from '../contract/index.js'
 import type { ReasonCode } from '../incidents/reasons.js'
-import type { Stage, Status } from '../incidents/states.js'
+import type { Evidence, Stage, Status } from '../incidents/states.js'
 
 /** Written as JSON text, because pg would send an array as a PostgreSQL array. */
 type Json<Value> = ColumnType<Value, string | Extract<Value, null | undefined>, string | Extract<Value, null>>
@@ -34,6 +34,7 @@ export interface Tables {
     analysis: Json<Analysis | null>
     /** The event that the analysis is about, so that the fix works on the same one. */
     analyzed_event: string | null
+    awaits: Evidence | null
     notes: Generated<string[]>
     triage_overruled: Generated<boolean>
     /** Goes up with each regression. A round has at most one pull request. */

@@ -76,6 +76,15 @@ t.test(
   },
 )
 
+t.test('a bug first seen in development is fixed once production reports it', sandboxed, async (t) => {
+  const { incident, darn, ingest_key } = await incidentOf(t, {}, { ...EVENT, environment: 'development' })
+  await darn.send(ingest_key, EVENT)
+  t.equal((await darn.settled(incident.id)).status, 'investigated', 'the public key cannot start it')
+  const { body } = await darn.admin('POST', `/projects/${incident.project_id}/server-keys`)
+  const { event_id } = await darn.send(body.server_key, EVENT)
+  t.has(await darn.settled(incident.id), { status: 'pr_created', event_id })
+})
+
 t.test('a retry overrules triage, and brings its context to the steps', async (t) => {
   const steps = ['rules', { use: testPlugin('scripted-step'), confidence: 'low' }]
   const { incident, act } = await incidentOf(t, { steps }, { error: { message: 'test' } })

@@ -40,6 +40,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       remediation text,
       analysis jsonb,
       analyzed_event text,
+      awaits text,
       notes text[] not null default '{}',
       triage_overruled boolean not null default false,
       round integer not null default 1,
