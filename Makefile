@@ -20,7 +20,7 @@ dev: setup build ## Run the service, restarting it when the source changes
 	node --watch --enable-source-maps dist/core/cli/main.js serve
 
 test: setup build lint ## Lint, then run every test (or ONLY=a-part-of-its-path)
-	@scripts/setup.sh python3
+	@scripts/setup.sh python3 chromium
 	@TAP_TIMEOUT=300 node --enable-source-maps --test --test-concurrency=2 --test-reporter=tap \
 		$$(find dist/test -path '*$(ONLY)*' -name '*.test.js' | sort)
 
@@ -35,8 +35,8 @@ format: node_modules/.package-lock.json ## Format every file
 docs: build ## Regenerate docs/reasons.md from the catalog
 	node dist/scripts/reasons-page.js > docs/reasons.md
 
-bench: setup build ## Measure ingest beside a parse-and-store baseline
-	node dist/bench/ingest.js
+bench: setup build ## Run the benchmarks (or ONLY=one)
+	@for name in $(or $(ONLY),ingest scanner scan-start proxy); do node dist/bench/$$name.js; done
 
 clean:
 	rm -rf dist
@@ -49,5 +49,6 @@ dist/.built: node_modules/.package-lock.json tsconfig.json tsconfig.build.json $
 	@rm -rf dist
 	$(BIN)/tsc -p tsconfig.build.json
 	@find plugins -type d -name assets | while read -r assets; do cp -R "$$assets" "dist/$$assets"; done
-	@find dist -path dist/core/cli/main.js -exec chmod +x {} +
+	@cp clients/node/package.json dist/clients/node/
+	@chmod +x dist/core/cli/main.js
 	@touch $@

@@ -4,6 +4,8 @@ import { Matcher } from '../../core/local/pairing/matcher.js'
 const newMatcher = () => new Matcher({ settleMs: 100, maxWaitMs: 60_000 })
 const exchange = (url, rest = {}) => ({ request: { method: 'GET', url }, startedAt: 1000, endedAt: 1010, ...rest })
 
+const refused = { failure: { code: 'ECONNREFUSED' } }
+
 async function judge(exchanges, claims) {
   const matcher = newMatcher()
   const [claimed, paired] = await Promise.all([
@@ -24,10 +26,11 @@ t.test('a failure is paired with a stack only where no choice could be wrong', a
     'the same twice',
   )
   t.same(
-    await judge([exchange('/a'), exchange('/b', { failure: { code: 'ECONNREFUSED' } })], [['x']]),
+    await judge([exchange('/a'), exchange('/b', { ...refused, startedAt: 1006 })], [['x']]),
     [[true, false], ['/a']],
     'refused after a crash',
   )
+  t.same(await judge([exchange('/a', refused)], [['x']]), [[true], ['/a']], 'it caused the crash, and was tried again')
   t.same(await judge([exchange('/a'), exchange('/b')], [['x']]), [[false, false], [null]], 'two requests')
   t.same(await judge([exchange('/a')], [['x'], ['y']]), [[false], [null, null]], 'two errors')
   t.same(await judge([exchange('/a')], [['x', 999]]), [[false], [null]], 'printed before the request')

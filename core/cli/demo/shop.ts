@@ -1,7 +1,7 @@
 // Stages the example application. Nothing outside this folder knows of it.
 import { spawn, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
-import { cp, mkdir, writeFile } from 'node:fs/promises'
+import { cp, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
@@ -16,11 +16,7 @@ const CLIENT = pathTo('../../../clients/node/')
 export async function stageShop(directory: string): Promise<{ head: string; commits: number }> {
   await cp(join(EXAMPLES, 'shop'), directory, { recursive: true })
   // The client is part of the repository, so that installing needs no registry.
-  const vendored = join(directory, 'vendor/darn')
-  await mkdir(vendored, { recursive: true })
-  await cp(CLIENT, vendored, { recursive: true, filter: (path) => !/\.(?:ts|map)$/.test(path) })
-  const manifest = { name: 'darn', version: '0.0.0', type: 'module', exports: { './node': './index.js' } }
-  await writeFile(join(vendored, 'package.json'), JSON.stringify(manifest))
+  await cp(CLIENT, join(directory, 'vendor/darn'), { recursive: true })
   await writeFile(join(directory, '.gitignore'), 'node_modules\n')
 
   const git = gitIn(directory)

@@ -15,6 +15,12 @@ export interface Timing {
 
 const TIMING: Timing = { settleMs: 700, maxWaitMs: 3000 }
 const MAX_HELD = 100
+const PIPE_DELAY_MS = 100
+
+/** A refused request never reached the process, unless it killed it and was refused when the proxy tried again. */
+function mayHaveArrived({ failure, startedAt, endedAt }: Exchange, claims: Claim[]): boolean {
+  return failure?.code !== 'ECONNREFUSED' || claims.some(({ at }) => at >= startedAt && at <= endedAt + PIPE_DELAY_MS)
+}
 
 /**
  * Pairs failed requests with stacks. All that happens close together is judged as one episode, which pairs only if no
@@ -38,8 +44,7 @@ export class Matcher {
     this.#unanswered.add(request)
     return async (exchange) => {
       this.#unanswered.delete(request)
-      // A request that was refused never reached the process.
-      if (!exchange || exchange.failure?.code === 'ECONNREFUSED') return false
+      if (!exchange) return false
       return new Promise((decide) => this.#hold(() => this.#failures.push({ exchange, decide })))
     }
   }
@@ -73,7 +78,14 @@ export class Matcher {
   #judge(cutShort: boolean): void {
     clearInterval(this.#timer)
     this.#timer = undefined
-    const [failures, claims] = [this.#failures.splice(0), this.#claims.splice(0)]
+    const [held, claims] = [this.#failures.splice(0), this.#claims.splice(0)]
+    const failures = held.filter(({ exchange }) =>
+      mayHaveArrived(
+        exchange,
+        claims.map(({ claim }) => claim),
+      ),
+    )
+    for (const failure of held) if (!failures.includes(failure)) failure.decide(false)
     const requests = new Set(
       failures.map(({ exchange: { request } }) => JSON.stringify([request.method, request.url, request.body])),
     )
