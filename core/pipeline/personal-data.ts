@@ -1,4 +1,5 @@
 import type { Fault, RecordedRequest } from '../contract/index.js'
+import { phraseFinder, type Span } from './phrases.js'
 
 /** Fields that are about a person, or that a person fills with free text. */
 const PERSONAL_FIELD =
@@ -27,8 +28,20 @@ class StandIns {
     return standIn
   }
 
-  inText(text: string): string {
-    return text.replace(PERSONAL_SHAPES, (real) => this.for(real))
+  /** Replaces what has a personal shape and what is `known` to be personal. Of two that overlap, the first wins. */
+  inText(text: string, known: Span[] = []): string {
+    const shaped = Array.from(text.matchAll(PERSONAL_SHAPES), ({ index, 0: real }) => ({
+      start: index,
+      end: index + real.length,
+    }))
+    let replaced = ''
+    let copied = 0
+    for (const { start, end } of [...known, ...shaped].sort((a, b) => a.start - b.start || b.end - a.end)) {
+      if (start < copied) continue
+      replaced += text.slice(copied, start) + this.for(text.slice(start, end))
+      copied = end
+    }
+    return replaced + text.slice(copied)
   }
 
   /** Walks parsed data. Text that is itself JSON or a form is read as that. */
@@ -81,7 +94,7 @@ function makeUp(real: string, serial: number): string {
   if (real.includes('[masked]')) return real
   if (/^\d{4}-\d\d-\d\d/.test(real)) return `1990-01-01${real.slice(10)}`
   if (/^\d+(?:\.\d+){3}$/.test(real)) return `192.0.2.${(serial % 254) + 1}`
-  const [, local, at] = /^(\S+)(@|%40)\S+\.\S+$/.exec(real) ?? []
+  const [, local, at] = /^(\S{1,64})(@|%40)[^\s.]{1,63}\.\S{1,255}$/.exec(real) ?? []
   const shaped = (local ?? real).replace(/[\p{L}\d]/gu, (character, index: number) => {
     if (/\d/.test(character)) return String(((serial + index) % 9) + 1)
     const letter = character > '\x7f' ? 'é' : String.fromCharCode(97 + ((serial * 7 + index) % 26))
@@ -105,13 +118,8 @@ export function withoutPersonalData(fault: Fault): Fault {
   const context = { ...fault.event.context, user: undefined, request: undefined }
   standIns.inValue(fault.event.context?.user)
 
-  const known = [...standIns.made.keys()].filter((real) => real.length >= 3).sort((a, b) => b.length - a.length)
-  const quoted = known.map((real) => real.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'))
-  const anywhere = new RegExp(
-    [`(?<![\\p{L}\\d])(?:${quoted.join('|') || '(?!)'})(?![\\p{L}\\d])`, PERSONAL_SHAPES.source].join('|'),
-    'gu',
-  )
-  const inProse = (text: string): string => text.replace(anywhere, (real) => standIns.for(real))
+  const findKnown = phraseFinder([...standIns.made.keys()].filter((real) => real.length >= 3))
+  const inProse = (text: string): string => standIns.inText(text, findKnown(text))
   const inData = <Data>(data: Data): Data =>
     data && JSON.parse(JSON.stringify(data), (_, value) => (typeof value === 'string' ? inProse(value) : value))
 

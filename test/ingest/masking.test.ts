@@ -128,3 +128,17 @@ t.test('the quick test for hints never hides a secret from the patterns', async 
     ),
   )
 })
+
+// At this size a quadratic pattern would run for hours.
+t.test('a long run of what the patterns look for is masked to its end', async (t) => {
+  const runs = [
+    ...[',', '\\', ')', '"', ';', '&'].map((run) => ['password=a', run]),
+    ...['\\', '="', "'"].map((run) => ['cookie: a=', run]),
+    ...[' ', '\\', 'a\n'].map((run) => [`-----BEGIN ${'PRIVATE'} KEY-----`, run]),
+    ...['token:[', 'token: ', '://a:', '<token>', 'sk-', '1 '].map((run) => ['', run]),
+  ]
+  for (const [start, run] of runs) {
+    const masked = maskText(`${start}${run.repeat(2 ** 20 / run.length)}x\n! ghp_${S}`)
+    t.ok(masked.endsWith('! [masked]'), JSON.stringify(start + run))
+  }
+})

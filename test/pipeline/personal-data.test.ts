@@ -53,3 +53,11 @@ t.test('a request with nothing personal is replayed byte for byte', async (t) =>
   }
   t.has(clean(request).request, request)
 })
+
+// At this size a quadratic pattern would run for hours.
+t.test('a name that is one long run gets a stand-in', async (t) => {
+  for (const run of ['@', '%40', '@.']) {
+    const name = `${run.repeat(2 ** 20 / run.length)} Zed`
+    t.notOk(JSON.stringify(clean({ body: { name } }).request).includes('Zed'), run)
+  }
+})

@@ -7,12 +7,13 @@ const ASSIGNMENT = new RegExp(
   'gi',
 )
 
+// A lookahead inside a loop runs at every character, so each has a bound.
 const OPENING_QUOTE = /[bu]?(\\{0,7}["'`]|%22)/y
-const REST_OF_HEADER = /(?:="[^"\r\n]{1,500}"|(?!\\+[rn"]|["'](?:$|[\s,;})\]]))[^\r\n])*/y
+const REST_OF_HEADER = /(?:="[^"\r\n]{1,500}"|(?!\\{1,8}[rn"]|["'](?:$|[\s,;})\]]))[^\r\n])*/y
 const QUERY_VALUE = /[^\s&#"'<>\\]*/y
 const ENCODED_VALUE = /(?:(?!%(?:25)?26)[^\s&"'<>\\])*/y
 const JSON_SCALAR = /(?:\[masked\]|[^\s,}\]])*/y
-const WORD = /(?:\[masked\]|(?!\\+[rn"]|["',;)}\]]+(?:$|\s)|",|&[\w.%[\]-]{1,40}=)\S)*/y
+const WORD = /(?:\[masked\]|(?!\\{1,8}[rn"]|["',;)}\]]{1,16}(?:$|\s)|",|&[\w.%[\]-]{1,40}=)\S)*/y
 
 const NOT_A_SECRET = /^(?:|null|none|nil|undefined|true|false)$/i
 const SOURCE_CODE = /^(?:[A-Za-z_][\w.]*[([]|await$|new$|(?:self|this)\.)/
