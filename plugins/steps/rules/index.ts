@@ -12,6 +12,6 @@ export default defineStep({
 function triage(fault: Fault): TriageVerdict | undefined {
   const byFrames = judgeFrames(fault)
   // What goes wrong in someone else's script is theirs, whatever it says.
-  if (byFrames?.reason === 'unfixable_third_party') return byFrames
+  if (byFrames?.reason === 'unfixable_third_party' && byFrames.confidence === 'high') return byFrames
   return judgeTestError(fault) ?? judgeInfrastructure(fault) ?? byFrames
 }
