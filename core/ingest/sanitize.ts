@@ -1,4 +1,4 @@
-import { isSecretName, MASKED } from './mask/names.js'
+import { couldBeName, isSecret, MASKED, type Secrecy, secrecyOf } from './mask/names.js'
 import { isCardNumber } from './mask/shapes.js'
 import { maskText } from './mask/text.js'
 
@@ -28,12 +28,12 @@ function cutMiddle(text: string, limit: number): string {
 }
 
 /** Events repeat the same few keys, so what each means is remembered. */
-const keys = new Map<string, { clean: string; secret: boolean }>()
+const keys = new Map<string, { clean: string; secrecy: Secrecy }>()
 
-function readKey(key: string): { clean: string; secret: boolean } {
+function readKey(key: string): { clean: string; secrecy: Secrecy } {
   const known = keys.get(key)
   if (known) return known
-  const read = { clean: cleanText(key, MAX_KEY_LENGTH), secret: isSecretName(key) }
+  const read = { clean: cleanText(key, MAX_KEY_LENGTH), secrecy: secrecyOf(key) }
   if (keys.size === MAX_KNOWN_KEYS) keys.clear()
   if (key.length <= MAX_KEY_LENGTH) keys.set(key, read)
   return read
@@ -48,22 +48,30 @@ export function sanitize(value: unknown, depth = 0): unknown {
   return Array.isArray(value) ? sanitizeArray(value, depth) : sanitizeObject(value as Record<string, unknown>, depth)
 }
 
-const namesSecret = (name: unknown): boolean => typeof name === 'string' && !name.includes(' ') && readKey(name).secret
+function namesSecret(name: unknown, value: unknown): boolean {
+  return typeof name === 'string' && !name.includes(' ') && isSecret(readKey(name).secrecy, value)
+}
 
 function sanitizeArray(array: unknown[], depth: number): unknown[] {
   // Headers also travel as pairs: ["Authorization", "…"]
-  if (array.length === 2 && namesSecret(array[0])) array[1] = MASKED
+  if (array.length === 2 && namesSecret(array[0], array[1])) array[1] = MASKED
+  // And as one flat list, like Node's rawHeaders: ["Host", "a", "X-Api-Key", "…"]
+  for (let index = 1; index < array.length; index += 2) {
+    const value = array[index]
+    if (typeof value === 'string' && !couldBeName(value) && namesSecret(array[index - 1], value)) array[index] = MASKED
+  }
   for (let index = 0; index < array.length; index++) array[index] = sanitize(array[index], depth + 1)
   return array
 }
 
 function sanitizeObject(object: Record<string, unknown>, depth: number): object {
-  if ('value' in object && namesSecret(object.name ?? object.key)) object.value = MASKED
+  if ('value' in object && namesSecret(object.name ?? object.key, object.value)) object.value = MASKED
   for (const key of Object.keys(object)) {
-    const { clean, secret } = readKey(key)
+    const { clean, secrecy } = readKey(key)
     const value = object[key]
     // The event's own `session_id` names a recording; it opens nothing.
-    const hidden = secret && value !== null && typeof value !== 'boolean' && !(depth === 0 && key === 'session_id')
+    const hidden =
+      isSecret(secrecy, value) && value !== null && typeof value !== 'boolean' && !(depth === 0 && key === 'session_id')
     const cleaned = hidden ? MASKED : sanitize(value, depth + 1)
     if (clean !== key) delete object[key]
     if (clean !== key || cleaned !== value) object[clean] = cleaned

@@ -15,6 +15,32 @@ const SECRETS = [
   ['Set-Cookie: §\nVary: origin', `theme=dark; id=${S}; HttpOnly`],
   ['sent Bearer § and got 401', S],
   ['X-Api-Key: §', S],
+  ...['Api-Key', 'Bot', 'SSWS'].map((scheme) => ['Authorization: §\nHost: a', `${scheme} a1b2.c3d4`]),
+  ["[(b'x-api-key', b'§'), ('Accept', 'x')]", HEX],
+  ['{"name":"DB_PASSWORD","value":"§"}', 'hunter2'],
+  ['- name: DB_PASSWORD\n  value: §', 'hunter2'],
+  ['<input name="password" value="§">', 'hunter2'],
+  ['{&quot;password&quot;:&quot;§&quot;}', 'hunter2'],
+  ['form-data; name="user[password]"\r\n\r\n§\r\n--b', 'two words'],
+  ['  password     = "§"', 'hunter2'],
+  ['{"password":\n  "§"}', 'hunter2'],
+  ['password: §\nport: 1', '|\n  hunter2'],
+  ['credentials: §, port: 1', "{\n  key: 'hunter2'\n}"],
+  ['auth=§ b=2', "('bob', 'hunter2')"],
+  ['Password=§;Encrypt=true', 'hunter2'],
+  ['API key: §', HEX],
+  ['Invalid API key provided: §.', HEX],
+  ['/a?key=§&q=x', HEX],
+  ['/a?code=§&q=x', S],
+  ['pin=§', '4821'],
+  ['smtp://§@smtp.example:587', 'me@corp.example:hunter2'],
+  ['postgres://§@db/x', "app:12345#it's"],
+  ['jdbc:oracle:thin:scott/§@db', 'tiger'],
+  ...['mysql -uroot -p', 'mariadb -p', 'mongosh -p ', 'redis-cli -a ', 'docker login -p ', 'sshpass -p '].map(
+    (command) => [`${command}§ x`, 'hunter2'],
+  ),
+  ["CREATE USER bob WITH PASSWORD '§';", 'hunter2'],
+  ["IDENTIFIED BY '§';", 'hunter2'],
   ['amqps://§@mq.example:5671/', 'svc:p@ss/w0rd'],
   ['git clone https://§@git.example/a.git', S],
   ['dsn app:§@tcp(db:3306)/shop', 'hunter2'],
@@ -46,12 +72,20 @@ const SECRETS = [
   ['used § today', `ASIA${'Q7'.repeat(8)}`],
   ['used § today', `shpat_${HEX}`],
   ['used § today', `dop_v1_${HEX}${HEX}`],
-  ...'passwd secret token private_key signature credentials cookie sessionid card_number pass pwd auth sig sid jwt otp cvv cvc ssn'
+  ...'passwd secret token private_key signature credentials cookie sessionid card_number pass pwd auth sig sid jwt otp cvv cvc ssn STRIPE_KEY AZURE_STORAGE_KEY stripeKey DB_PASSWORD_PROD dbPass api_keys session client_assertion'
     .split(' ')
     .map((name) => [`a=1 ${name}=§ b=2`, S]),
 ]
 
 const KEPT = [
+  'Authorization: header missing',
+  'auth: user_not_found_in_directory',
+  '    token = payload.token',
+  'method signature: (Ljava/lang/String;)V',
+  'tests: pass=12 renderPass=shadow pin=4',
+  `cache_key=${HEX} PRIMARY_KEY=id translationKey=home.title /a?key=name&code=404`,
+  '{"required":["password","email"]}',
+  'mysql -p shop -P3306; mkdir -p a',
   "SyntaxError: Unexpected token: '<'",
   'Invalid token: expired',
   'password: must be at least 8 characters',
@@ -111,6 +145,19 @@ t.test("values under a secret's name go, whatever they look like", async (t) => 
   })
 })
 
+t.test('a flat list of headers is read in pairs, and a list of names is not', async (t) => {
+  t.same(sanitize(['Host', 'a', 'X-Api-Key', HEX]), ['Host', 'a', 'X-Api-Key', '[masked]'])
+  t.same(sanitize(['password', 'email', 'name']), ['password', 'email', 'name'])
+})
+
+t.test('a doubtful name is judged by its value', async (t) => {
+  t.same(sanitize({ stripeKey: S, labelKey: 'home', pin: 4821 }), {
+    stripeKey: '[masked]',
+    labelKey: 'home',
+    pin: '[masked]',
+  })
+})
+
 t.test('a cut keeps both ends, and cannot split a secret or a character', async (t) => {
   t.equal(cleanText(`start ghp_${S}${' '.repeat(99)}end`, 31), `start [masked] …${' '.repeat(12)}end`)
   t.ok(cleanText('🧵'.repeat(50), 11).isWellFormed())
@@ -135,7 +182,9 @@ t.test('a long run of what the patterns look for is masked to its end', async (t
     ...[',', '\\', ')', '"', ';', '&'].map((run) => ['password=a', run]),
     ...['\\', '="', "'"].map((run) => ['cookie: a=', run]),
     ...[' ', '\\', 'a\n'].map((run) => [`-----BEGIN ${'PRIVATE'} KEY-----`, run]),
-    ...['token:[', 'token: ', '://a:', '<token>', 'sk-', '1 '].map((run) => ['', run]),
+    ...['token:[', 'token: ', '://a:', '<token>', 'sk-', '1 ', 'mysql ', 'a_key=', 'token: |\n', '"token",'].map(
+      (run) => ['', run],
+    ),
   ]
   for (const [start, run] of runs) {
     const masked = maskText(`${start}${run.repeat(2 ** 20 / run.length)}x\n! ghp_${S}`)

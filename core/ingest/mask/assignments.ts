@@ -1,35 +1,48 @@
 // Secrets known by the name in front of them, in query strings, headers, logfmt, JSON, YAML and languages' own dumps.
-import { MASKED, SECRET_NAME_ENDING } from './names.js'
+import { couldBeName, isSecret, MASKED, POSSIBLE_NAME_ENDING, secrecyOf } from './names.js'
+import { closingBracket, endOfBlock, matchAt, quotedSpan, type Span, spanOf } from './spans.js'
 
-// password=…   "password": …   \"password\":…   :password => …   user[password]=…   token%3D…
-const ASSIGNMENT = new RegExp(
-  `(${SECRET_NAME_ENDING})(\\\\{0,7}["']|%22)?(?:\\]|%5D)?( {0,4}(?:=>|=(?!=)|:(?!:)|%(?:25)?3[AD])[ \\t]{0,4})`,
-  'gi',
-)
+const QUOTE = String.raw`(?:\\{0,7}["']|%22|&quot;)`
+const LINE_BREAK = String.raw`(?:\r?\n|(?:\\{1,4}r)?\\{1,4}n)`
+
+const SEPARATORS = [
+  // password=…   "password": …   :password => …   password    = …   token%3D…
+  String.raw` {0,40}(?:=>|:=|=(?!=)|:(?!:)|%(?:25)?3[AD])(?:\s{1,40}(?=")(?<=["']:\s+)|[ \t]{0,40})`,
+  // {"name": "DB_PASSWORD", "value": …}   <input name="password" value=…>
+  String.raw`(?:,\s{0,40}|\r?\n {0,40}|(?<=["']) )${QUOTE}?value${QUOTE}? ?[:=] ?`,
+  // ('Authorization', '…')
+  String.raw`(?<=["'])(?<pair>,)\s{0,40}(?=[bu]?${QUOTE})`,
+  // Content-Disposition: form-data; name="password", an empty line, …
+  String.raw`(?<=; name=\\{0,7}"[\w.[\]-]{1,64}\\{0,7}")(?<part>${LINE_BREAK}(?:Content-[^\r\n\\]{1,100}${LINE_BREAK}){0,3}${LINE_BREAK})`,
+]
+
+const ASSIGNMENT = new RegExp(`(${POSSIBLE_NAME_ENDING})(?:\\]|%5D)?(${QUOTE})?\\]?(${SEPARATORS.join('|')})`, 'gi')
 
 // A lookahead inside a loop runs at every character, so each has a bound.
-const OPENING_QUOTE = /[bu]?(\\{0,7}["'`]|%22)/y
+const OPENING_QUOTE = /[bu]?(\\{0,7}["'`]|%22|&quot;)/y
+const REST_OF_PART = /(?:(?!\\{1,8}[rn])[^\r\n])*/y
 const REST_OF_HEADER = /(?:="[^"\r\n]{1,500}"|(?!\\{1,8}[rn"]|["'](?:$|[\s,;})\]]))[^\r\n])*/y
 const QUERY_VALUE = /[^\s&#"'<>\\]*/y
 const ENCODED_VALUE = /(?:(?!%(?:25)?26)[^\s&"'<>\\])*/y
 const JSON_SCALAR = /(?:\[masked\]|[^\s,}\]])*/y
-const WORD = /(?:\[masked\]|(?!\\{1,8}[rn"]|["',;)}\]]{1,16}(?:$|\s)|",|&[\w.%[\]-]{1,40}=)\S)*/y
+const WORD =
+  /(?:\[masked\]|(?!\\{1,8}[rn"]|["',;)}\]]{1,16}(?:$|\s)|",|&[\w.%[\]-]{1,40}=|;[A-Za-z][A-Za-z ]{2,40}=)\S)*/y
 
 const NOT_A_SECRET = /^(?:|null|none|nil|undefined|true|false)$/i
+// token = read(…)   token = await …   token = payload.token
 const SOURCE_CODE = /^(?:[A-Za-z_][\w.]*[([]|await$|new$|(?:self|this)\.)/
+const PROPERTY = /^[A-Za-z_]+\.[A-Za-z_.]+$/
+const SPACED_EQUALS = /^ +:?= +$/
+// password: |
+const YAML_BLOCK = /[|>][+-]?\r?\n/y
 const STARTS_A_SENTENCE = /[A-Za-z][a-z']{0,11} [a-z]+\b(?![=:])/y
 const AUTH_SCHEME = /(?:Basic|Bearer|Token|ApiKey|Negotiate|NTLM) +/iy
+// Authorization: SSWS 00Qc…, but not Authorization: header missing
+const OTHER_SCHEME = /[A-Za-z][\w-]{0,30} +(?=[\w.~+/:-]{0,40}(?:[\d=]|[a-z][A-Z])|\S{20})(?=\S{6})/y
 const AUTH_WITH_PARAMETERS = /(?:Digest|OAuth|AWS4-\S{1,40}) /iy
 // http://auth:8080/, bin/rotate-token:12:3
 const PORT_OR_LINE = /\d{1,5}(?:[/:)]|$|\s)/y
 const COOKIE_PAIR = /[^\s=]{1,200}=/y
-
-interface Span {
-  start: number
-  end: number
-  /** The quote to put around the placeholder, so that JSON stays JSON. */
-  quote?: string
-}
 
 export function maskAssignments(text: string): string {
   let masked = ''
@@ -44,16 +57,30 @@ export function maskAssignments(text: string): string {
   return masked + text.slice(copied)
 }
 
-function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
-  pattern.lastIndex = index
-  return pattern.exec(text)
-}
-
-function spanOf(pattern: RegExp, text: string, start: number): Span {
-  return { start, end: start + (matchAt(pattern, text, start)?.[0].length ?? 0) }
+/** The pattern finds only a name's ending. This is the word in front of it. */
+function nameBefore(text: string, index: number): string {
+  let start = index
+  while (start > 0 && index - start < 24 && /[\w.-]/.test(text[start - 1] as string)) start--
+  return text.slice(start, index)
 }
 
 function secretSpan(text: string, match: RegExpExecArray): Span | undefined {
+  const [whole, ending = ''] = match
+  const name = nameBefore(text, match.index) + ending
+  const secrecy = secrecyOf(name)
+  if (!secrecy) return undefined
+
+  const start = match.index + whole.length
+  const valueStart = spanOf(OPENING_QUOTE, text, start).end
+  const ahead = text.slice(valueStart, valueStart + 64)
+  if (!isSecret(secrecy, ahead)) return undefined
+  // A count of tests: pass=12
+  if (name === 'pass' && /^\d{1,3}(?!\S)/.test(ahead)) return undefined
+  if (match.groups?.pair && couldBeName(ahead.split(/["'\\]/, 1)[0] ?? '')) return undefined
+  return match.groups?.part ? spanOf(REST_OF_PART, text, start) : valueSpan(text, match)
+}
+
+function valueSpan(text: string, match: RegExpExecArray): Span | undefined {
   const [whole, name = '', nameQuote, separator = ''] = match
   const start = match.index + whole.length
   const isProse = !nameQuote && separator.startsWith(': ')
@@ -64,7 +91,10 @@ function secretSpan(text: string, match: RegExpExecArray): Span | undefined {
     return isProse && isOrdinaryWord(name, text.slice(span.start, span.end)) ? undefined : span
   }
   if (!nameQuote && separator === ':' && matchAt(PORT_OR_LINE, text, start)) return undefined
-  if (/[[{]/.test(text[start] ?? '') && !text.startsWith(MASKED, start) && !(isProse && /token/i.test(name))) {
+  if (matchAt(YAML_BLOCK, text, start)) return { start, end: endOfBlock(text, start) }
+  // A method's, as in `signature: (I)V`.
+  if (text[start] === '(' && /^sig/i.test(name)) return undefined
+  if (/[[{(]/.test(text[start] ?? '') && !text.startsWith(MASKED, start) && !(isProse && /token/i.test(name))) {
     return { start, end: closingBracket(text, start), quote: nameQuote }
   }
 
@@ -72,6 +102,9 @@ function secretSpan(text: string, match: RegExpExecArray): Span | undefined {
   if (matchAt(AUTH_WITH_PARAMETERS, text, start)) return spanOf(REST_OF_HEADER, text, start)
   const scheme = matchAt(AUTH_SCHEME, text, start)
   if (scheme && /^auth/i.test(name)) return spanOf(WORD, text, start + scheme[0].length)
+  const otherScheme = /^authorization/i.test(name) && matchAt(OTHER_SCHEME, text, start)
+  // What was taken for a scheme may be the secret itself, so it goes too.
+  if (otherScheme) return { start, end: spanOf(WORD, text, start + otherScheme[0].length).end }
   if (separator.includes('%')) return spanOf(ENCODED_VALUE, text, start)
   if (/[?&][\w.[\]%-]*$/.test(text.slice(Math.max(0, match.index - 40), match.index))) {
     return spanOf(QUERY_VALUE, text, start)
@@ -81,37 +114,17 @@ function secretSpan(text: string, match: RegExpExecArray): Span | undefined {
   const ahead = text.slice(start, start + 64)
   const pattern = nameQuote ? JSON_SCALAR : WORD
   const value = ahead.slice(0, spanOf(pattern, ahead, 0).end)
-  if (NOT_A_SECRET.test(value) || (separator === ' = ' && SOURCE_CODE.test(value))) return undefined
+  if (NOT_A_SECRET.test(value) || (SPACED_EQUALS.test(separator) && isSourceCode(value))) return undefined
   if (isProse && (isOrdinaryWord(name, value) || matchAt(STARTS_A_SENTENCE, ahead, 0))) return undefined
   return { ...spanOf(pattern, text, start), quote: nameQuote }
 }
 
-/** `Unexpected token: '<'` and `invalid signature: expired` are messages. A password can be any word. */
+function isSourceCode(value: string): boolean {
+  return SOURCE_CODE.test(value) || (PROPERTY.test(value) && secrecyOf(value) === true)
+}
+
+/** `Unexpected token: '<'` and `auth: user_not_found_in_directory` are messages. A password can be any word. */
 function isOrdinaryWord(name: string, value: string): boolean {
-  return !/^(?:pass|pwd|secret|cv[vc]|otp|ssn)/i.test(name) && value.length < 16 && !/\d.{5}|.{5}\d/.test(value)
-}
-
-/** Up to the closing quote, or to the end of the line if the text was cut before it. */
-function quotedSpan(text: string, start: number, quote: string): Span {
-  // Inside JSON that is itself in a string, `\"` closes the value and `\\\"` is a quote within it.
-  const escapes = quote.lastIndexOf('\\') + 1
-  const mark = quote.slice(escapes)
-  let backslashes = 0
-  let end = start
-  for (; end < text.length && text[end] !== '\n'; end++) {
-    if (text.startsWith(mark, end) && backslashes % (2 * escapes + 2) === escapes) return { start, end: end - escapes }
-    backslashes = text[end] === '\\' ? backslashes + 1 : 0
-  }
-  return { start, end }
-}
-
-function closingBracket(text: string, start: number): number {
-  let depth = 0
-  for (let index = start; index < text.length; index++) {
-    const character = text[index]
-    if (character === '\n') return index
-    if (character === '[' || character === '{') depth++
-    if ((character === ']' || character === '}') && --depth === 0) return index + 1
-  }
-  return text.length
+  if (/^(?:pass|pwd|secret|cv[vc]|otp|ssn|pin)/i.test(name)) return false
+  return value.length < 16 ? !/\d.{5}|.{5}\d/.test(value) : /^[a-z]{1,12}(?:_[a-z]{1,12}){2,8}$/.test(value)
 }

@@ -1,6 +1,6 @@
 // Secrets known by their own shape, wherever they stand. Each pattern starts at a literal or at the start of a word,
 // and never rescans what it has passed, so the work is linear.
-import { MASKED, SECRET_NAME_ENDING } from './names.js'
+import { LOOKS_RANDOM, MASKED, SECRET_NAME_ENDING } from './names.js'
 
 const KEY_PREFIXES = [
   'gh[pousr]_[\\w.-]{20,}',
@@ -32,6 +32,15 @@ const KEY_PREFIXES = [
 
 const WORD_START = '(?:(?<![A-Za-z\\d])|(?<=%[\\dA-F]{2}|\\\\[nrt]))'
 
+const SHELL_WORD = String.raw`(?:"[^"\n]{0,256}"|'[^'\n]{0,256}'|\S+)`
+
+/** A short flag means a password only to the program that it is given to. */
+const PASSWORD_FLAGS = [
+  [String.raw`(?:mysql|mariadb)[a-z-]{0,10}`, '-p'],
+  [String.raw`(?:mongo[a-z]{0,10}|(?:docker|podman|registry|az) login)`, '-p +'],
+  ['redis-cli', '-a +'],
+].map(([program, flag]) => String.raw`\b${program}(?: [^\s|;&]{1,100}){0,12}? ${flag}`)
+
 interface Shape {
   pattern: RegExp
   replace(match: string, kept: string): string
@@ -45,7 +54,7 @@ export const SHAPE_HINTS = [
   ...'hp_ ho_ hu_ hs_ hr_ _pa glp glr gld glc glo k_l k_t whs xox xap kia asi sk- pm_ ypi iza ya2 spx sg. hf_'.split(
     ' ',
   ),
-  ...'hvs hvb _v1 shp snt rn_ eyj bea ks. bho g/b --u'.split(' '),
+  ...'hvs hvb _v1 shp snt rn_ eyj bea ks. bho g/b --u de= sql iad ngo s-c ogi tif le:'.split(' '),
   '-u ',
 ]
 
@@ -61,10 +70,20 @@ export const SHAPES: Shape[] = [
     replace: whole,
   },
   {
+    // smtp://me@corp.example:pass@host
+    pattern: /(:\/\/)[\w.+-]{1,64}@[\w.-]{1,128}:(?!\d{1,5}[?,])[^\s"'/]{1,256}(?=@[\w[])/g,
+    replace: afterKept,
+  },
+  {
+    // jdbc:oracle:thin:user/pass@host
+    pattern: /(\boracle:\w{1,8}:\w{1,64}\/)[^\s@]{1,128}(?=@)/g,
+    replace: afterKept,
+  },
+  {
     // postgres://user:pass@host, redis://:pass@host, https://token@host; the password may hold a bare @ or /.
     // A port and a path, as in http://host:5173/node_modules/@scope, are no password.
     pattern:
-      /(:\/\/)(?:[^\s/:@"']{0,256}:(?!\d{1,5}(?:[/?#]|\s|$))(?:[^\s@"'/]|\/(?!\/)){1,256}(?:@[^\s@?"',]{1,128}(?<!\/)){0,3}|[\w.~%-]{16,256})(?=@[\w[])/g,
+      /(:\/\/)(?:[^\s/:@"']{0,256}:(?!\d{1,5}(?:[/?]|#\/|\s|$))(?:[^\s@"'/]|\/(?!\/)|'(?=\w)){1,256}(?:@[^\s@?"',]{1,128}(?<!\/)){0,3}|[\w.~%-]{16,256})(?=@[\w[])/g,
     replace: afterKept,
   },
   {
@@ -84,8 +103,27 @@ export const SHAPES: Shape[] = [
   {
     // --password hunter2, curl -u name:hunter2
     pattern: new RegExp(
-      `((?<!\\S)(?:--[a-z-]{0,30}${SECRET_NAME_ENDING} +(?!-)|(?:-u|--user) +[^\\s:]{1,64}:))(?:"[^"\\n]{0,256}"|'[^'\\n]{0,256}'|\\S+)`,
+      `((?<!\\S)(?:--[a-z-]{0,30}${SECRET_NAME_ENDING} +(?!-)|(?:-u|--user) +[^\\s:]{1,64}:))${SHELL_WORD}`,
       'g',
+    ),
+    replace: afterKept,
+  },
+  {
+    // mysql -uroot -phunter2, sshpass -p hunter2
+    pattern: new RegExp(`(${PASSWORD_FLAGS.join('|')}|\\bsshpass -p *)${SHELL_WORD}`, 'g'),
+    replace: afterKept,
+  },
+  {
+    // CREATE USER bob WITH PASSWORD 'hunter2', IDENTIFIED BY 'hunter2'
+    pattern:
+      /(\b(?:(?:with|encrypted|login|(?:user|role) \S{1,64}) password|identified(?: with \w{1,40})? by) {1,8}')(?:[^'\n]|''){1,256}/gi,
+    replace: afterKept,
+  },
+  {
+    // Invalid API key provided: 9f86…, password Zq8v…, ?key=9f86…, ?code=Zq8v…
+    pattern: new RegExp(
+      `((?:password|secret|token|api[ _-]?key)(?: (?:provided|given|used|is|was))?:? ["']?|[?&](?:key|code)=)${LOOKS_RANDOM}[\\w+/=%.~-]*[\\w=]`,
+      'gi',
     ),
     replace: afterKept,
   },
