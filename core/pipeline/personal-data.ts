@@ -1,9 +1,6 @@
 import type { Fault, RecordedRequest } from '../contract/index.js'
+import { isPersonalField } from './personal-fields.js'
 import { phraseFinder, type Span } from './phrases.js'
-
-/** Fields that are about a person, or that a person fills with free text. */
-const PERSONAL_FIELD =
-  /^(?:(?:first|last|full|given|family|middle|sur|user|nick|display|maiden|customer|holder|cardholder|contact|recipient|billing|shipping|account)?name|.*e?mail|.*(?:phone|mobile)(?:number|no)?|tel|fax|.*address.*|street.*|city|town|zip(?:code)?|post(?:al)?code|dob|.*birth.*|iban|accountnumber|passport.*|taxid|nationalid|ip|.*(?:client|real|remote)ip|.*forwarded.*|lat(?:itude)?|lo?ng|lon(?:gitude)?|recipient|notes?|comments?|bio|(?:gift)?message)$/
 
 const PERSONAL_SHAPES = new RegExp(
   [
@@ -15,8 +12,6 @@ const PERSONAL_SHAPES = new RegExp(
   ].join('|'),
   'gu',
 )
-
-const isPersonal = (field: string): boolean => PERSONAL_FIELD.test(field.toLowerCase().replace(/^.*\[|[^a-z]/g, ''))
 
 /** Makes up values in the shape of the real ones, since a bug often hangs on an apostrophe or an accent. */
 class StandIns {
@@ -45,15 +40,19 @@ class StandIns {
   }
 
   /** Walks parsed data. Text that is itself JSON or a form is read as that. */
-  inValue(value: unknown, personal = false, depth = 0): unknown {
+  inValue(value: unknown, personal = false, depth = 0, parent = ''): unknown {
     if (typeof value === 'number') return personal ? Number(this.for(String(value))) : value
     if (typeof value === 'string') return personal ? this.for(value) : this.inEncoded(value, depth)
-    if (Array.isArray(value)) return value.map((each) => this.inValue(each, personal, depth + 1))
+    if (Array.isArray(value)) return value.map((each) => this.inValue(each, personal, depth + 1, parent))
     if (typeof value !== 'object' || value === null) return value
     // Inside an address everything is personal, but for the country, which code branches on.
-    const inside = (field: string): boolean => (personal && !/country|type/i.test(field)) || isPersonal(field)
+    const inside = (field: string): boolean =>
+      (personal && !/country|type/i.test(field)) || isPersonalField(field, parent)
     return Object.fromEntries(
-      Object.entries(value).map(([field, each]) => [this.inText(field), this.inValue(each, inside(field), depth + 1)]),
+      Object.entries(value).map(([field, each]) => [
+        this.inText(field),
+        this.inValue(each, inside(field), depth + 1, field),
+      ]),
     )
   }
 
@@ -67,13 +66,13 @@ class StandIns {
     const named = text
       .replace(/(?<=^|[?&])([\w.[\]%-]{1,100})=([^&#\s]*)/g, (pair, field: string, encoded: string) => {
         const [[name, real] = ['', '']] = new URLSearchParams(`${field}=${encoded}`)
-        const standIn = isPersonal(name) ? this.for(real) : this.inText(real)
+        const standIn = isPersonalField(name) ? this.for(real) : this.inText(real)
         return standIn === real ? pair : `${field}=${encodeURIComponent(standIn)}`
       })
       .replace(
-        /("([\w-]{1,100})" ?: ?"|<([\w-]{1,100})>|name="([\w-]{1,100})"\r?\n\r?\n)([^"<\r\n]+)/g,
+        /("([\w-]{1,100})" ?: ?"|<([\w-]{1,100})>|name="([\w.[\]-]{1,100})"\r?\n\r?\n)([^"<\r\n]+)/g,
         (whole, before: string, ...rest: string[]) =>
-          isPersonal(rest[0] ?? rest[1] ?? rest[2] ?? '') ? before + this.for(rest[3] ?? '') : whole,
+          isPersonalField(rest[0] ?? rest[1] ?? rest[2] ?? '') ? before + this.for(rest[3] ?? '') : whole,
       )
     return named.replace(PERSONAL_SHAPES, (real) => (real.endsWith('example.com') ? real : this.for(real)))
   }

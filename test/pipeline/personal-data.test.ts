@@ -46,6 +46,20 @@ t.test('stand-ins keep the shape that a bug may hang on, and match in the messag
   t.notMatch(message, PERSONAL)
 })
 
+t.test('a field is judged by the words in its name', async (t) => {
+  const personal =
+    'billingFirstName shipping_last_name billing_city BILLING-POSTCODE shipping.line1 phone_home pin newPass homephone email2 customerFullName name_first'
+  const needed =
+    'productName fileName hostname shipping_method billing.plan capacity emailType errorMessage product[name]'
+  const sent = (field: string): string => clean({ body: { [field]: 'Keller' } }).request?.body?.[field]
+  for (const field of personal.split(' ')) t.not(sent(field), 'Keller', field)
+  for (const field of needed.split(' ')) t.equal(sent(field), 'Keller', field)
+
+  const { request } = clean({ body: { shipping: { line1: '1 Sample Road', method: 'express' } } })
+  t.notMatch(JSON.stringify(request), PERSONAL)
+  t.match(request.body, { shipping: { method: 'express' } })
+})
+
 t.test('a request with nothing personal is replayed byte for byte', async (t) => {
   const request = {
     url: '/a?b=50%off&c=+1&d=2026-01-05T10:00+02:00',
