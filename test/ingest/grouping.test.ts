@@ -11,6 +11,15 @@ const at = (...frames) => printOf({ stack: frames.map((frame) => `    at ${frame
 t.test('messages that differ only in variable parts are one', async (t) => {
   const pairs = [
     ['took 12.5ms for 3 rows', 'took 1,200ms for 404 rows'],
+    ['no customer cus_NffrFeUfNV2Hib', 'no customer cus_QXkLmPzRtYwAbc'],
+    ['no doc V1StGXR8_Z5jdHi6B-myT', 'no doc Uakgb_J5m9g-0JDMbcJqL'],
+    ['no user user123', 'no user user87'],
+    ['held by worker3', 'held by worker12'],
+    ['reset by api-7d9f8b6c5-xkqpz', 'reset by api-5c6b7d8f9-mnbvc'],
+    ['received 250', 'received 120'],
+    ['Expected 2 columns, got 403', 'Expected 2 columns, got 7'],
+    ['cannot move 500 from savings', 'cannot move 20 from savings'],
+    ['12.4 MB at 9:15 AM for -$12.50', '1.1 GB at 4:40 PM for $3.00'],
     ['balance is -5', 'balance is 17'],
     ['no order ord_8Hq2LmZ4', 'no order ord_k3PwXy71'],
     ['no order A1234', 'no order B99'],
@@ -47,6 +56,14 @@ t.test('messages that differ only in variable parts are one', async (t) => {
 
 t.test('names, error codes and HTTP statuses keep messages apart', async (t) => {
   const pairs = [
+    ['the server responded with a status of 404 ()', 'the server responded with a status of 500 ()'],
+    ['GET /v1/orders 404', 'GET /v1/orders 500'],
+    ['Payment API: 401', 'Payment API: 503'],
+    ['expected 200 but got 404', 'expected 200 but got 500'],
+    ['(1062, "refused")', '(1213, "refused")'],
+    ['exited with 1', 'exited with 137'],
+    ['no hook on_beforeSaveOrder', 'no hook on_afterSaveOrder'],
+    ['no column address_line_1', 'no column address_line_2'],
     ['HTTP 502', 'HTTP 503'],
     ['upstream responded with 403', 'upstream responded with 429'],
     ['404 Client Error for url', '410 Client Error for url'],
@@ -70,6 +87,15 @@ t.test('frames are the same across deploys and builds', async (t) => {
   t.equal(at('f (/builds-of/9f8e7d6c/a.js:1:1)'), at('f (/builds-of/1a2b3c4d/a.js:1:1)'))
   t.equal(at('async Object.f (file:///app/a.js:1:1)'), at('f (C:\\app\\a.js:1:1)'))
   t.equal(at('f (https://a.example/i-Bq7x-_2d.js?v=1:1:1)'), at('f (https://b.example/i-DwLmZrxT.js?v=2:1:1)'))
+  const files = [
+    ['/srv/release-118/a.js', '/srv/release-119/a.js'],
+    ['/_next/static/Xk3jPq9LmZr8TvWb2NcYd/pages/a.js', '/_next/static/b7RtQw1ZxPo4KsHn6GfVe/pages/a.js'],
+    ['/assets/index-BqwkLmno.js', '/assets/index-Dk3v9QxA.js'],
+    ['/chunks/Bq3kL9no.js', '/chunks/Dk3v9QxA.js'],
+  ]
+  for (const [a, b] of files) t.equal(at(`f (${a}:1:1)`), at(`f (${b}:1:1)`), a)
+  t.not(at('f (/app/step-1/a.js:1:1)'), at('f (/app/step-2/a.js:1:1)'))
+  t.not(at('f (/assets/S3Client.js:1:1)'), at('f (/assets/S3Bucket.js:1:1)'))
   t.not(at('f (/app/api/v1/a.js:1:1)'), at('f (/app/api/v2/a.js:1:1)'))
   t.not(at('check (/app/check.js:1:1)', 'pay (/app/a.js:1:1)'), at('check (/app/check.js:1:1)', 'ship (/app/a.js:1:1)'))
 })
