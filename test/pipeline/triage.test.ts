@@ -26,6 +26,7 @@ function reasonFor(message, stack = OWN, type = 'Error') {
 
 const CASES = {
   unfixable_third_party: [
+    ['x', '    at total (https://static.shop.example/cart.js:4:1)'],
     ['x', 'f@moz-extension://a1/content.js:1:2'],
     ['x', 'f@webkit-masked-url://hidden/:1:2'],
     ['Connection refused', '    at f (https://chat.vendor.example/w.js:1:9000)\n    at Array.map (<anonymous>)'],
@@ -60,6 +61,8 @@ const CASES = {
     ['This is only a test.'],
   ],
   unfixable_no_app_frames: [
+    ['x', '    at f (/app/node_modules/a/b.js:1:1)\n    at g (node:events:1:1)'],
+
     ['Script error.', ''],
     ['x', '    at g (node:events:1:1)'],
     ['x', '    at g (internal/process/task_queues.js:1:1)'],
@@ -88,10 +91,8 @@ const REAL_BUGS = [
   ['x', goStack('main.run', '/go/src/app/main.go')],
   ['x', goStack('shop/cart.Total', '/home/ci/go/src/shop/cart/cart.go')],
   ['x', traceback('/opt/venv/lib/python3.11/site-packages/shop/cart.py', 'Error: x')],
-  ['x', '    at f (/app/node_modules/a/b.js:1:1)\n    at g (node:events:1:1)'],
   ['x', '    at total (internal/billing/total.js:4:1)'],
   ['x', '    at total (webpack-internal:///./src/cart.js:4:1)'],
-  ['x', '    at total (https://static.shop.example/cart.js:4:1)'],
   ['x', '    at total (https://shop.example:443/cart.js:4:1)'],
   ['x', '    at t (https://shop.example/a.js:1:9000)\n    at total (https://shop.example/a.js:80:5)'],
   ['getaddrinfo ENOTFOUND undefined'],
