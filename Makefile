@@ -49,6 +49,7 @@ dist/.built: node_modules/.package-lock.json tsconfig.json tsconfig.build.json $
 	@rm -rf dist
 	$(BIN)/tsc -p tsconfig.build.json
 	@find plugins -type d -name assets | while read -r assets; do cp -R "$$assets" "dist/$$assets"; done
+	@node dist/scripts/bundle-scan.js
 	@cp clients/node/package.json dist/clients/node/
 	@chmod +x dist/core/cli/main.js
 	@touch $@

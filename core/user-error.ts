@@ -1,4 +1,4 @@
-/** A mistake in input or set-up. Its message names the cause and the cure, so it is shown without a stack. */
+/** A mistake in input or set-up, or trouble around Darn. Its message names the cause and the cure, so it is shown without a stack. */
 export class UserError extends Error {}
 
 export function messageOf(error: unknown): string {

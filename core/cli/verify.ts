@@ -1,5 +1,4 @@
 import { join } from 'node:path'
-import { Setback } from '../incidents/setback.js'
 import { createGate, judge, type Proven, type Refused } from '../proof/gate.js'
 import { cloneRepository } from '../repository/clone.js'
 import { UserError } from '../user-error.js'
@@ -16,8 +15,7 @@ interface VerifyOptions extends OneOffOptions {
 
 export async function verify(options: VerifyOptions): Promise<void> {
   const verdict = await judgeFiles(options).catch((error) => {
-    const explained = error instanceof UserError || error instanceof Setback
-    if (options.json && explained)
+    if (options.json && error instanceof UserError)
       console.log(JSON.stringify({ proven: false, checks: [], error: error.message }, null, 2))
     throw error
   })

@@ -1,7 +1,8 @@
+import { UserError } from '../user-error.js'
 import type { Reason, ReasonCode } from './reasons.js'
 
 /** Trouble that may pass, and is no verdict on the code. The job is tried again; the last time, this is its reason. */
-export class Setback extends Error implements Reason {
+export class Setback extends UserError implements Reason {
   constructor(
     readonly code: ReasonCode,
     message: string,

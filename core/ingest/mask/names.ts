@@ -52,6 +52,10 @@ const PIN_VALUE = /^\d{4,8}\b/
 export type Secrecy = boolean | RegExp
 
 export function secrecyOf(name: string): Secrecy {
+  // Spares a short-lived command the compiling of the patterns.
+  const lowerCase = name.slice(-64).toLowerCase()
+  if (!SECRET_NAME_HINTS.some((hint) => lowerCase.includes(hint))) return false
+
   const words = name.slice(-64).replace(/(?<=[a-z])(?=[A-Z])/g, '_')
   // AZURE_STORAGE_KEY is a secret and LOCAL_STORAGE_KEY is not, so in the environment the value decides.
   if (ORDINARY_NAME.test(words)) return words.endsWith('_KEY') && RANDOM_VALUE

@@ -2,8 +2,7 @@
 const TIME =
   /(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d|\s[AP]M)?/
     .source
-// A program's own time may follow its runtime's.
-const STAMP = String.raw`(?:(?:${TIME}:?|\[${TIME}\])(?:[ \t]|$)){0,2}`
+const STAMP = new RegExp(String.raw`(?:${TIME}:?|\[${TIME}\])(?:[ \t]|$)`, 'iy')
 const NOT_A_LEVEL = /(?!(?:error|warn|warning|fatal|crit|critical|severe|emerg|alert|info|debug|trace)\b)/.source
 
 const WRITERS = [
@@ -20,7 +19,9 @@ const WRITERS = [
   String.raw`(?<=\S )${NOT_A_LEVEL}(?:[\w.-]{1,80} )?[\w.-]{1,80}\[[\w.]{1,20}\]:`,
 ].join('|')
 
-const PREFIX = new RegExp(`${STAMP}(?:(${WRITERS})(?: |$)${STAMP})?(?:(stdout|stderr) F(?: |$)${STAMP})?`, 'iy')
+// Apart, since as one pattern they take longer to compile than a small log takes to scan.
+const WRITER = new RegExp(`(${WRITERS})(?: |$)`, 'iy')
+const CRI_STREAM = /(stdout|stderr) F(?: |$)/y
 
 export interface Line {
   /** Who wrote it, among several programs that share the output. Empty if the line does not say. */
@@ -29,9 +30,22 @@ export interface Line {
 }
 
 export function withoutPrefix(line: string): Line {
-  PREFIX.lastIndex = 0
-  const [prefix = '', name = '', stream = ''] = PREFIX.exec(line) ?? []
-  const text = line.slice(prefix.length).trimEnd()
+  let end = 0
+  const take = (pattern: RegExp): string | undefined => {
+    pattern.lastIndex = end
+    const match = pattern.exec(line)
+    if (match) end = pattern.lastIndex
+    return match?.at(-1)
+  }
+  // A program's own time may follow its runtime's.
+  const takeTimes = (): unknown => take(STAMP) && take(STAMP)
+
+  takeTimes()
+  const name = take(WRITER) ?? ''
+  if (name) takeTimes()
+  const stream = take(CRI_STREAM) ?? ''
+  if (stream) takeTimes()
+  const text = line.slice(end).trimEnd()
   // Compose pads the names anew when a service with a longer one starts.
   return { writer: (name.endsWith('|') ? name.slice(0, -1).trimEnd() : name) + stream, text }
 }

@@ -1,0 +1,127 @@
+import { Command, CommanderError, Option } from 'commander'
+import { VERSION } from '../version.js'
+
+const program = new Command('darn')
+  .description('Ends each production error in a proven pull request, or a plain reason why there is none.')
+  .version(VERSION)
+  .enablePositionalOptions()
+  .showHelpAfterError('(see --help)')
+  .exitOverride()
+
+const example = (command: string): string => `\nExample:\n  ${command}`
+
+function oneOffCommand(name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .requiredOption('--repo <dir>', 'a git repository; only what is committed counts')
+    .requiredOption('--event <file>', 'the error: an event as JSON, or a pasted stack trace or log')
+    .option('--project <name>', 'take the commands, steps and sandbox from this project in DARN_CONFIG')
+    .option('--test <command>', 'runs the test suite')
+    .option('--install <command>', 'installs the dependencies; the only command that has a network')
+    .option('--setup <command>', 'runs before each other command, to build or to start services')
+    .option('--junit <path>', 'the JUnit XML file or folder that the tests write')
+    .option('--json', 'print the result as JSON')
+}
+
+// Each command is imported when it runs, so that none pays for the others' dependencies.
+program
+  .command('serve')
+  .description('run the service')
+  .addOption(new Option('--role <role>', 'which part of it').choices(['all', 'api', 'worker']).default('all'))
+  .addHelpText('after', example('DARN_CONFIG=darn.yaml darn serve'))
+  .action(async (options) => (await import('./serve.js')).serve(options))
+
+program
+  .command('demo')
+  .description('take an error of an example application to a proven pull request')
+  .option('--once', 'exit at the end, rather than keep the server running')
+  .option('--json', 'print the final incident as JSON')
+  .addHelpText('after', example('darn demo --once'))
+  .action(async (options) => (await import('./demo/demo.js')).demo(options))
+
+oneOffCommand(
+  'verify',
+  'put a reproduction and a patch before the gate; exits 0 if proven, 1 if refused, 2 if it cannot judge',
+)
+  .requiredOption('--repro <diff>', 'adds a test that fails with the error')
+  .requiredOption('--repro-command <command>', 'runs that test')
+  .requiredOption('--patch <diff>', 'the fix')
+  .addHelpText(
+    'after',
+    example(
+      'darn verify --repo . --event error.json --test "npm test" \\\n    --repro repro.diff --repro-command "node --test test/repro.test.js" --patch fix.diff',
+    ),
+  )
+  .action(async (options) => (await import('./verify.js')).verify(options))
+
+oneOffCommand('fix', 'run the pipeline once, with no server; a proven fix becomes a branch in the repository')
+  .option('--start <command>', 'starts the application on PORT, to replay the request')
+  .option('--reproduce <command>', 'fails with the error while the bug is there')
+  .addHelpText('after', example('darn fix --repo . --event crash.log --test "npm test" --reproduce "node report.js"'))
+  .action(async (options) => (await import('./fix.js')).fixOnce(options))
+
+const environment = (): Option =>
+  new Option('--environment <name>', 'what the errors are filed under').default('development')
+
+program
+  .command('run')
+  .description('run a command, and report the errors in its output')
+  .argument('<command>')
+  .argument('[args...]')
+  .option('--id <id>', "its name in the errors view; by default the script's or the program's")
+  .addOption(environment())
+  .passThroughOptions()
+  .addHelpText('after', example('darn run -- npm run dev'))
+  .action(async (command, args, options) => (await import('./run.js')).run(command, args, options))
+
+program
+  .command('proxy')
+  .description("stand in front of a web application, and report its failed requests and its pages' errors")
+  .requiredOption('--target <url>', 'the application')
+  .option('--id <id>', "its name in the errors view; by default the target's port")
+  .option('--port <port>', "where to listen; by default 10000 above the target's port")
+  .option('--host <address>', 'where to listen', '127.0.0.1')
+  .addOption(environment())
+  .addHelpText('after', example('darn proxy --target http://localhost:3000'))
+  .action(async (options) => (await import('./proxy.js')).proxy(options))
+
+program
+  .command('errors')
+  .description("list what is broken in this folder's project (or DARN_PROJECT)")
+  .option('--since <when>', 'a duration (30s, 5m, 1h30m) or an RFC 3339 time')
+  .option('--process-id <id>', 'only this process')
+  .option('--proxy-id <id>', 'only this proxy')
+  .option('--no-warnings', 'only errors')
+  .option('--limit <count>', 'entries to show (default: 25)')
+  .option('--raw', 'print a JSON array')
+  .option('--watch', 'keep the list up to date')
+  .addHelpText('after', example('darn errors --since 5m'))
+  .action(async (options) => (await import('./errors.js')).errors(options))
+
+program
+  .command('scan')
+  .description('list the errors in a log, with no server')
+  .argument('[file]', 'by default standard input')
+  .option('--raw', 'print a JSON array')
+  .addHelpText('after', example('kubectl logs deploy/api | darn scan'))
+  .action(async (file, options) => (await import('./scan.js')).scan(file, options))
+
+program
+  .command('mcp')
+  .description('serve the errors view and its companion tools to a coding agent, over stdio')
+  .option('--no-daemon', 'keep errors in memory, and see only what this server starts')
+  .addOption(environment())
+  .addHelpText('after', example('darn mcp --no-daemon'))
+  .action(async (options) => (await import('./mcp.js')).mcp(options))
+
+/** False if the arguments were wrong, which has then been explained. */
+export async function runCommand(): Promise<boolean> {
+  try {
+    await program.parseAsync()
+    return true
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0
+    throw error
+  }
+}
