@@ -38,8 +38,9 @@ export class Outbox implements Sink {
   }
 
   emit(event: ErrorEvent): void {
+    if (!this.#away && this.#queue.length >= MAX_BURST && this.#isRepeat(event)) return void this.#dropped++
     // With an id, a batch whose answer was lost can be sent again and still counts once.
-    this.#queue.push({ event_id: randomUUID(), ...event })
+    this.#queue.push({ event_id: randomUUID(), timestamp: new Date().toISOString(), ...event })
     this.#trim()
     this.#wake()
   }
@@ -56,8 +57,15 @@ export class Outbox implements Sink {
     return this.#queue.length
   }
 
+  /** A burst is mostly one line over and over, and its first error is the one that matters. */
+  #isRepeat({ error }: ErrorEvent): boolean {
+    return this.#queue
+      .slice(-100)
+      .some((queued) => queued.error.type === error.type && queued.error.message === error.message)
+  }
+
   #trim(): void {
-    const excess = this.#queue.length - (this.#away ? RING_SIZE : MAX_BURST)
+    const excess = this.#queue.length - (this.#away ? RING_SIZE : 2 * MAX_BURST)
     if (excess > 0) this.#dropped += this.#queue.splice(0, excess).length
   }
 
@@ -83,7 +91,7 @@ export class Outbox implements Sink {
         this.#due ||= this.#queue.length > 0
       }
       if (this.#away) this.tell('connected to the daemon')
-      if (this.#dropped > 0) this.tell(`${this.#dropped} older errors were dropped while they could not be delivered`)
+      if (this.#dropped > 0) this.tell(`${this.#dropped} errors were dropped while they could not be delivered`)
       this.#away = false
       this.#dropped = 0
     } catch (error) {
@@ -103,7 +111,7 @@ export class Outbox implements Sink {
       // Here, so that no secret leaves the machine.
       const accepted = acceptEvent(event)
       if ('error' in accepted) continue
-      masked.push(accepted.event)
+      masked.push({ ...accepted.event, held_ms: Date.now() - Date.parse(event.timestamp ?? '') })
       characters += JSON.stringify(accepted.event).length
     }
     await this.daemon.deliver(this.#emitters, masked).catch((error) => {

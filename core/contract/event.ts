@@ -15,6 +15,8 @@ export interface ErrorEvent {
   /** Set by core: the `darn run` and the `darn proxy` that saw it. */
   process_id?: string
   proxy_id?: string
+  /** For how long the sender held it back. Believed only under a secret key or token. */
+  held_ms?: number
   breadcrumbs?: unknown[]
   context?: { url?: string; user?: { id?: string | number }; request?: RecordedRequest; [key: string]: unknown }
   request?: RecordedRequest

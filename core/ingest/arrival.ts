@@ -14,6 +14,7 @@ export interface Arrival {
   fault: Fault
   /** The release, or else the commit, or else empty. */
   version: string
+  heldSeconds: number
   trusted: boolean
   replayable: boolean
   /** Both are JSON, so they hold no line feed. */
@@ -22,6 +23,7 @@ export interface Arrival {
 }
 
 const MAX_ID_LENGTH = 100
+const MAX_HELD_SECONDS = 30 * 86_400
 
 /** Mask, parse the stack, fingerprint: all the work that an event needs before the database. */
 export function prepare(value: unknown, { project, trusted }: Sender): Arrival | { error: string } {
@@ -37,6 +39,7 @@ export function prepare(value: unknown, { project, trusted }: Sender): Arrival |
     fingerprint: fingerprint(fault),
     fault,
     version: fault.release ?? fault.commit ?? '',
+    heldSeconds: trusted ? Math.min(MAX_HELD_SECONDS, Math.max(0, Number(accepted.event.held_ms) / 1000 || 0)) : 0,
     trusted,
     replayable: trusted && fault.request !== undefined,
     sighting: JSON.stringify(sightingOf(fault)),

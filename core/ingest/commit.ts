@@ -79,6 +79,7 @@ async function insertEvents(db: Database, arrivals: Arrival[], incidents: KnownI
     replayable: arrival.replayable,
     version: arrival.version,
     user_id: arrival.fault.user,
+    held: arrival.heldSeconds,
     ...emittersOf(arrival.fault),
   }))
   // The JSON texts travel as lines of one text: as an array, each would be escaped here and unescaped there.
@@ -88,13 +89,14 @@ async function insertEvents(db: Database, arrivals: Arrival[], incidents: KnownI
       select * from rows from (
         json_to_recordset(${JSON.stringify(rows)})
           as (id text, project_id int, incident_id bigint, replayable bool, version text, user_id text,
-            process_id text, proxy_id text),
+            held float8, process_id text, proxy_id text),
         string_to_table(${lines('sighting')}, e'\\n'),
         string_to_table(${lines('body')}, e'\\n')
-      ) as sent(id, project_id, incident_id, replayable, version, user_id, process_id, proxy_id, sighting, body)
+      ) as sent(id, project_id, incident_id, replayable, version, user_id, held, process_id, proxy_id, sighting, body)
     ), stored as (
-      insert into events (id, project_id, incident_id, replayable, process_id, proxy_id, sighting, body)
-      select id, project_id, incident_id, replayable, process_id, proxy_id, sighting, body
+      insert into events (id, project_id, incident_id, replayable, process_id, proxy_id, sighting, body, received_at)
+      select id, project_id, incident_id, replayable, process_id, proxy_id, sighting, body,
+        now() - make_interval(secs => held)
       from sent order by id collate "C", project_id
       on conflict do nothing
       returning id, project_id

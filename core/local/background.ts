@@ -54,20 +54,17 @@ export async function runInBackground(session: LocalSession, id: string, command
   void ended.then(() => (groupAlive = signalGroup(0)))
 
   return {
-    command,
+    command: maskText(command),
     pid,
     startedAt: Date.now(),
     exit: () => exit,
     ended,
-    // A line that lost its start may have lost the name that marks a secret.
-    lines: () =>
-      toLines(
-        maskText(
-          toLines(Buffer.concat(chunks).toString().trimEnd())
-            .slice(isCut ? 1 : 0)
-            .join('\n'),
-        ),
-      ),
+    lines() {
+      const lines = toLines(Buffer.concat(chunks).toString().trimEnd())
+      // A line that lost its start may have lost the name that marks a secret.
+      if (isCut) lines[0] = '[earlier output was not kept]'
+      return maskText(lines.join('\n')).split('\n')
+    },
     async stop() {
       stopped = true
       if (groupAlive && signalGroup('SIGTERM')) {

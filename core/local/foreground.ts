@@ -1,15 +1,20 @@
 // Runs a command as if Darn were not there: output, input, colours, size, signals and exit code all pass through.
-import { accessSync, closeSync, constants as files, fstatSync, openSync, statSync } from 'node:fs'
+import { spawn, spawnSync } from 'node:child_process'
+import { accessSync, closeSync, constants as files, fstatSync, openSync, readFileSync, statSync } from 'node:fs'
+import type { Socket } from 'node:net'
 import { constants } from 'node:os'
 import { delimiter, resolve } from 'node:path'
 import { isatty } from 'node:tty'
-import { startProgram, type Exit } from './program.js'
+import { startProgram, type Exit, type StreamName } from './program.js'
 import type { OutputWatch } from './watch-output.js'
 
 const FORWARDED: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2']
 /** By number: touching `process.stdin` would make it non-blocking, for the child too. */
 const STANDARD_STREAMS = [0, 1, 2]
 const CTRL_C = 0x03
+/** Many programs live on after Ctrl-C, so it excuses only an exit that follows it closely. */
+const STOPPING_MS = 15_000
+const CRASHES = ['SIGABRT', 'SIGSEGV', 'SIGBUS', 'SIGILL', 'SIGFPE']
 
 interface Running {
   kill(signal: NodeJS.Signals): void
@@ -32,14 +37,15 @@ export function isRunnable(command: string): boolean {
 }
 
 export async function runInForeground(command: string, args: string[], watcher: Watcher): Promise<Exit> {
-  let stopped = false
-  const onTerminal = STANDARD_STREAMS.every(isatty)
+  let askedToStopAt = -Infinity
+  const noteStop = (): void => void (askedToStopAt = performance.now())
+  const onTerminal = STANDARD_STREAMS.every(isatty) && !isBackgroundJob()
   const running = onTerminal
-    ? await underPty(command, args, watcher, () => (stopped = true))
+    ? await underPty(command, args, watcher, noteStop)
     : await underPipes(command, args, watcher)
 
   const forward = (signal: NodeJS.Signals): void => {
-    stopped ||= !signal.startsWith('SIGUSR')
+    if (!signal.startsWith('SIGUSR')) noteStop()
     running.kill(signal)
   }
   for (const signal of FORWARDED) process.on(signal, forward)
@@ -47,6 +53,7 @@ export async function runInForeground(command: string, args: string[], watcher: 
   for (const signal of FORWARDED) process.off(signal, forward)
 
   // Being stopped, or losing one's reader as under `| head`, is no crash.
+  const stopped = performance.now() - askedToStopAt < STOPPING_MS && !CRASHES.includes(exit.signal ?? '')
   await running.watch.end(stopped || exit.signal === 'SIGPIPE' ? undefined : exit)
   return exit
 }
@@ -62,10 +69,28 @@ async function underPipes(command: string, args: string[], watcher: Watcher): Pr
     process[name].on('error', () => output.destroy())
   }
   // A terminal sends Ctrl-C to the child as well, and to many programs a second one means "at once".
-  const sharesTerminal = STANDARD_STREAMS.some(isatty)
+  const sharesTerminal = STANDARD_STREAMS.some(isatty) && !isBackgroundJob()
   const kill = (signal: NodeJS.Signals): void =>
     void (!(sharesTerminal && ['SIGINT', 'SIGQUIT'].includes(signal)) && child.kill(signal))
-  return { kill, watch, exit }
+  return { kill, watch, exit: exit.finally(() => outputs.forEach(([name, output]) => handOver(output, name))) }
+}
+
+/** What the program left running may still write, and would die of SIGPIPE if nobody read on after Darn has gone. */
+function handOver(output: Socket, name: StreamName): void {
+  if (output.destroyed || output.readableEnded) return
+  spawn('cat', { stdio: [output, name === 'stdout' ? 1 : 2, 'ignore'] })
+    .on('error', () => {})
+    .unref()
+}
+
+/** As after `&`. Such a job is stopped as soon as it touches the terminal's settings. */
+function isBackgroundJob(): boolean {
+  if (process.platform !== 'linux') return false
+  // 4242 (a name) state parent group session terminal foreground-group …
+  const [, , group, , , foregroundGroup] = readFileSync('/proc/self/stat', 'utf8')
+    .replace(/^.*\) /s, '')
+    .split(' ')
+  return group !== foregroundGroup
 }
 
 async function underPty(command: string, args: string[], watcher: Watcher, onCtrlC: () => void): Promise<Running> {
@@ -94,6 +119,8 @@ async function underPty(command: string, args: string[], watcher: Watcher, onCtr
   }
   const resize = (): void => pty.resize(...size())
   stdin.setRawMode(true).on('data', type)
+  // The program's own terminal has already turned line feeds into CRLF, if it wanted that. Leaving raw mode undoes this.
+  spawnSync('stty', ['-opost'], { stdio: ['inherit', 'ignore', 'ignore'] })
   stdout.on('resize', resize).on('error', () => {})
 
   const exit = new Promise<Exit>((done) =>

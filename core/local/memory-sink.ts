@@ -33,6 +33,7 @@ export class MemorySink implements Sink {
       const wanted = filters.length === 0 || filters.some((key) => emitters[key] === query[key])
       if (wanted && !(query.since && entry.last_seen < query.since)) view.add(entry)
     }
+    if (this.#ring.length === RING_SIZE) view.note = `This covers only the latest ${RING_SIZE} events.`
     return view.render(query)
   }
 }

@@ -29,7 +29,7 @@ export function createMcpServer({ errors, incidents }: Backend): McpServer {
       proxy_id: z.string().optional().describe('Only this proxy; with process_id, the two together'),
       since: z.string().optional().describe('A duration (30s, 5m, 1h30m) or an RFC 3339 time'),
       include_warnings: z.boolean().optional().describe('Default true'),
-      limit: z.number().optional().describe('Entries to return; default 25'),
+      limit: z.union([z.number(), z.string()]).optional().describe('Entries to return; default 25'),
       raw: z.boolean().optional().describe('A JSON array instead of text'),
     },
     call: errors,

@@ -39,10 +39,13 @@ t.test('while the daemon is away the program runs on, and the latest 500 errors 
   await run.says(/daemon not connected/)
   await run.says(/done/)
 
+  await new Promise((resolve) => setTimeout(resolve, 1000))
+  const afterwards = new Date().toISOString()
   await serve(t, { env: { ...env, DATABASE_URL: await newDatabase() }, role: 'api' })
-  await run.says(/100 older errors were dropped/)
+  await run.says(/100 errors were dropped/)
   const numbers = (await raw({ env }, '--limit', '1000')).map(({ message }) => Number(message.slice(7)))
   t.same([numbers.length, Math.min(...numbers), Math.max(...numbers)], [500, 101, 600])
+  t.same(await raw({ env }, '--since', afterwards), [], 'they keep the time that they happened')
 })
 
 t.test('the route counts within `since`, hides what is dealt with, and `--watch` follows it', async (t) => {

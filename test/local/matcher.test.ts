@@ -37,6 +37,37 @@ t.test('a failure is paired with a stack only where no choice could be wrong', a
   t.same(await judge([exchange('/a')], [['x', 1111]]), [[false], [null]], 'printed long after')
 })
 
+t.test('a late stack is not taken from a request that was made since', async (t) => {
+  const verdicts = async (askedSince) => {
+    const matcher = new Matcher({ settleMs: 400, maxWaitMs: 60_000 })
+    const endedAt = Date.now() - 1
+    if (askedSince) await matcher.intercept()(undefined)
+    const stack = matcher.claim({ error: 'x', at: endedAt + 390 })
+    return [await matcher.intercept()(exchange('/a', { startedAt: endedAt, endedAt })), Boolean(await stack)]
+  }
+  t.same(
+    [await verdicts(false), await verdicts(true)],
+    [
+      [true, true],
+      [false, false],
+    ],
+  )
+})
+
+t.test('a request that keeps failing is paired every time', async (t) => {
+  const matcher = new Matcher({ settleMs: 100, maxWaitMs: 200 })
+  const verdicts = []
+  for (let poll = 0; poll < 10; poll++) {
+    const at = Date.now()
+    verdicts.push(
+      matcher.intercept()(exchange('/a', { startedAt: at, endedAt: at })),
+      matcher.claim({ error: 'x', at }),
+    )
+    await new Promise((resolve) => setTimeout(resolve, 60))
+  }
+  t.equal((await Promise.all(verdicts)).filter(Boolean).length, 20)
+})
+
 t.test('a request that is still under way may yet make it ambiguous', async (t) => {
   const matcher = newMatcher()
   const [slow, quick] = [matcher.intercept(), matcher.intercept()]

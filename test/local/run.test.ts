@@ -28,16 +28,19 @@ t.test('under pipes, bytes, streams, flags and the exit code pass through', asyn
   t.match(await darn(['run', 'no-such-program'], { env }), { status: 127, stderr: /no-such-program: no such program/ })
 })
 
-t.test(
-  'a slow reader gets everything, a gone one ends the program, and a left-over child holds nothing up',
-  async (t) => {
-    t.equal(Number(inShell('darn run head -c 100000000 /dev/zero | (sleep 2; wc -c)').stdout), 1e8)
-    t.equal(String(inShell('darn run --id yes yes | head -1').stdout), 'y\n')
-    t.same(await errorsOf('yes'), [])
-    const pid = Number(inShell(`darn run sh -c 'sleep 600 & echo $!'`).stdout)
-    t.ok(process.kill(pid), 'it was still running')
-  },
-)
+t.test('a slow reader gets everything, a gone one ends the program, and a left-over child lives on', async (t) => {
+  t.equal(Number(inShell('darn run head -c 100000000 /dev/zero | (sleep 2; wc -c)').stdout), 1e8)
+  t.equal(String(inShell('darn run --id yes yes | head -1').stdout), 'y\n')
+  t.same(await errorsOf('yes'), [])
+  t.equal(
+    String(
+      inShell(
+        `darn run sh -c '(while kill -0 $PPID 2>/dev/null; do sleep 0.1; done; sleep 0.5; echo late) & echo early'; echo returned`,
+      ).stdout,
+    ),
+    'early\nreturned\nlate\n',
+  )
+})
 
 t.test('a signal reaches the program, whose death by it is passed on and is no error', async (t) => {
   const run = background(
@@ -64,6 +67,19 @@ t.test('a crash with no matching output is an error', async (t) => {
   t.match(await errorsOf('crash'), [{ source: 'process:crash', severity: 'error', message: /SIGSEGV/ }])
 })
 
+t.test('a burst of repeats does not push out the error before it', async (t) => {
+  inShell(`darn run --id burst sh -c 'echo "ERROR the root cause"; yes "WARN retrying" | head -n 12000'`)
+  t.match((await errorsOf('burst'))[0], { message: 'the root cause', count: 1 })
+})
+
+t.test('a background job of a terminal is not stopped', async (t) => {
+  const line = `set -m; "$0" "$1" run sh -c 'echo ran' & wait`
+  const terminal = spawnInPty('sh', ['-c', line, process.execPath, BIN], { env: { PATH: process.env.PATH, ...env } })
+  let screen = ''
+  terminal.onData((text) => (screen += text))
+  await t.resolves(until('its output', () => screen.includes('ran')))
+})
+
 t.test('on a terminal, the program has one: colours, size, keys and Ctrl-C', async (t) => {
   const script = `
     const say = (what) => console.log(what, process.stdout.hasColors(), process.stdout.columns + 'x' + process.stdout.rows)
@@ -82,7 +98,7 @@ t.test('on a terminal, the program has one: colours, size, keys and Ctrl-C', asy
   const exit = new Promise((resolve) => terminal.onExit(resolve))
   const shows = (pattern) => until(String(pattern), () => pattern.test(screen))
 
-  await shows(/started \x1b\[33mtrue\x1b\[39m 91x17/)
+  await shows(/started \x1b\[33mtrue\x1b\[39m 91x17\r\n/)
   terminal.resize(60, 20)
   await shows(/resized .* 60x20/)
   terminal.write('grüß\r')

@@ -41,7 +41,9 @@ t.test('with no daemon, an agent runs, proxies, reads, and leaves nothing behind
   )
   const { url } = await call('proxy', { action: 'start', id: 'web', target: `http://127.0.0.1:${port}` })
   for (const status of [200, 403, 503]) await fetch(`${url}/${status}`)
-  await call('run', { id: 'job', command: `node -e 'null.length'` })
+  t.match(await call('run', { id: 'job', command: `TOKEN=abc123456 node -e 'null.length'` }), {
+    command: 'TOKEN=[masked] node',
+  })
 
   const sources = async (input) =>
     (await call('get_errors', { raw: true, ...input })).map(({ source, category }) => `${source} ${category}`).sort()
@@ -67,6 +69,7 @@ t.test('with no daemon, an agent runs, proxies, reads, and leaves nothing behind
   const mistakes = [
     ['get_errors', { proxy_id: 'x' }, /^proxy "x" not found: the ids are web$/],
     ['get_errors', { since: 'soon' }, /^since "soon"/],
+    ['get_errors', { limit: 'many' }, /^limit "many"/],
     ['get_errors', { limit: -1 }, /^limit "-1"/],
     ['run', { script_name: 'dev' }, /"dev" is running/],
     ['run', { script_name: 'build' }, /package\.json has dev/],
