@@ -1,14 +1,17 @@
+import { sql } from 'kysely'
 import { cleanText } from '../ingest/sanitize.js'
+import type { Published } from '../publish/publish.js'
 import type { Database } from '../store/schema.js'
 import type { Journal } from './case.js'
 import type { Lease } from './lease.js'
 
+interface Round {
+  id: number
+  round: number
+}
+
 /** The journal of a worker: the incident's own rows, behind its lease. */
-export function leasedJournal(
-  db: Database,
-  lease: Lease,
-  { id: incident_id, round }: { id: number; round: number },
-): Journal {
+export function leasedJournal(db: Database, lease: Lease, { id: incident_id, round }: Round): Journal {
   const write = async (query: (trx: Database) => { execute(): Promise<unknown> }): Promise<void> =>
     void (await lease.fenced((trx) => query(trx).execute()))
 
@@ -30,4 +33,21 @@ export function leasedJournal(
         .execute(),
     fence: () => lease.fenced(async () => {}),
   }
+}
+
+/** Turns an intention into the round's pull request. It replaces an earlier one whose branch a person has deleted. */
+export async function markPublished(
+  trx: Database,
+  { id, round }: Round,
+  { publication, url }: Published,
+): Promise<void> {
+  const ofRound = sql<boolean>`incident_id = ${id} and round = ${round}`
+  // Two attempts within a second make the very same commit.
+  const first = sql<number>`(select min(id) from publications where ${ofRound} and commit = ${publication.commit})`
+  await trx.updateTable('publications').set({ published_at: null }).where(ofRound).execute()
+  await trx
+    .updateTable('publications')
+    .set({ published_at: sql`now()`, url: url ?? null })
+    .where('id', '=', first)
+    .execute()
 }

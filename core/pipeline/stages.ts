@@ -1,5 +1,5 @@
 // What each job does with its incident, and the move that it ends in.
-import { sql, type Selectable } from 'kysely'
+import type { Selectable } from 'kysely'
 import type { Stage } from '../incidents/states.js'
 import { transition, type Transition } from '../incidents/transition.js'
 import { incidentSummary } from '../incidents/views.js'
@@ -8,6 +8,7 @@ import type { Database, Tables } from '../store/schema.js'
 import type { Case } from './case.js'
 import { fix } from './fix.js'
 import { investigate, triage } from './investigate.js'
+import { markPublished } from './journal.js'
 import type { Lease } from './lease.js'
 import { whyItWaits } from './routing.js'
 
@@ -48,22 +49,7 @@ export const STAGES: Record<Stage, (assignment: Assignment) => Promise<void>> = 
     if (outcome.kind === 'stopped') return finish(assignment, { move: 'stop', why: outcome.reason })
 
     await assignment.lease.fenced(async (trx) => {
-      const attempts = trx
-        .selectFrom('publications')
-        .select(({ fn }) => fn.min('id').as('id'))
-        .where('incident_id', '=', incident.id)
-        .where('round', '=', incident.round)
-        .where('commit', '=', outcome.publication.commit)
-      const ofRound = trx
-        .updateTable('publications')
-        .where('incident_id', '=', incident.id)
-        .where('round', '=', incident.round)
-      // An earlier one is superseded if its branch was deleted and a person retried.
-      await ofRound.set({ published_at: null }).execute()
-      await ofRound
-        .set({ published_at: sql`now()`, url: outcome.url ?? null })
-        .where('id', '=', attempts)
-        .execute()
+      await markPublished(trx, incident, outcome)
       await transition(trx, incident.id, { move: 'publish', why: `Proposed ${outcome.url ?? `the branch ${branch}`}.` })
     })
   },

@@ -18,6 +18,11 @@ const MISTAKE =
 const EMPTY =
   /\b(?:return|null|undefined|None|nil|false|False|true|True|0(?:\.0)?|NaN|20[04]|(?:Decimal|BigInt|Number|float|int)(?=\()|new \w+\(\)|(?:list|dict|set|tuple)\(\))(?!\w)|-1\b|""|[\w.$]+ ?=(?!=)|(?:\w+|"x*") ?:|[\s,;()[\]{}]/g
 
+const SIGNALS_ERROR = /\breturn (?:.*, )?err(?: \})?$|\b(?:throw|raise) /
+const LEAVES_QUIETLY = /\breturn(?: (?:.*, )?nil)?(?: \})?;?$|\b(?:pass|continue);?$/
+/** What is left of a handler without these is its result. */
+const CONTROL_FLOW =
+  /\b(?:throw|raise)\b.*|^\s*(?:el)?if\b.*:|\b(?:else:?|pass|continue|break|next|noop|void \w+)\b|\breturn\s*(?:;|$)|\.\.\.$/gm
 /** Only counting what was lost. */
 const COUNTING = /[\w.]+ ?\+= ?1\b|[\w.]+\+\+/g
 /** What is asked for is already so, as when deleting a file that is not there. */
@@ -29,9 +34,8 @@ export function findSwallowing(edits: Edit[], fault: Fault): string | undefined 
   const blanket = newlyMatching(edits, BLANKET)
   if (blanket) return `It drops errors wholesale: ${blanket}`
 
-  const unreturned = newlyMatching(edits.map(reversed), /\breturn (?:.*, )?err(?: \})?$|\b(?:throw|raise) /)
-  if (unreturned && newlyMatching(edits, /\breturn(?: (?:.*, )?nil)?(?: \})?;?$|\b(?:pass|continue);?$/))
-    return `It silently drops what was an error: ${unreturned}`
+  const unreturned = newlyMatching(edits.map(reversed), SIGNALS_ERROR)
+  if (unreturned && newlyMatching(edits, LEAVES_QUIETLY)) return `It silently drops what was an error: ${unreturned}`
 
   // The same handler may stand in a file twice, so each old one excuses only one.
   const identity = ({ clause, body }: Handler): string => (clause + body).replace(/\s/g, '')
@@ -39,7 +43,8 @@ export function findSwallowing(edits: Edit[], fault: Fault): string | undefined 
   for (const { path, after } of edits) {
     for (const handler of findHandlers(after)) {
       const at = old.indexOf(identity(handler))
-      const objection = at < 0 ? objectionTo(handler, fault) : void old.splice(at, 1)
+      if (at >= 0) old.splice(at, 1)
+      const objection = at < 0 && objectionTo(handler, fault)
       if (objection) return `In ${path}, ${objection}.`
     }
   }
@@ -54,10 +59,7 @@ function objectionTo({ clause, body, guarded }: Handler, fault: Fault): string |
   if (passesOn(statements)) return undefined
 
   const outcome = withoutCalls(statements, /\b(?:if|elif)(?= ?\()/g)
-    .replace(
-      /\b(?:throw|raise)\b.*|^\s*(?:el)?if\b.*:|\b(?:else:?|pass|continue|break|next|noop|void \w+)\b|\breturn\s*(?:;|$)|\.\.\.$/gm,
-      '',
-    )
+    .replace(CONTROL_FLOW, '')
     .trim()
   const typed = (NAMES_A_TYPE.test(clause) && !/\b(?:Base)?Exception\b/.test(clause)) || TESTS_THE_ERROR.test(body)
   const tight =
