@@ -7,7 +7,7 @@ import { findCoverUp } from '../../core/proof/cover-up/index.js'
 import { lex } from '../../core/proof/source-text.js'
 
 const inputs = {
-  reproduction: `send({ type: 'refund', coupon: 'spring', customer: 'c-1042', cents: 4711, size: '-', plan: 'legacy', text: 'abcde' }); expect('amount is too large')`,
+  reproduction: `send({ type: 'refund', coupon: 'spring', customer: 'c-1042', cents: 4711, size: '-', plan: 'legacy', text: 'abcde', file: '\\uFEFFa', header: 'Bearer a' }); expect('amount is too large')`,
   production: '{"coupon":"spring","customer":"c-1042","cents":4711}',
   isDocumented: async (word) => ['legacy', 'spring'].includes(word),
 }
@@ -91,6 +91,8 @@ const COVER_UPS = {
 }
 
 const FIXES = [
+  ['a.js', "const plain = file.replace(/^\\uFEFF/, '')"],
+  ['a.js', "if (!header.startsWith('Bearer ')) return refuse()"],
   ['a.js', 'try { save(x) } catch (cause) {\n  throw new SaveError(why, {\n    cause,\n  })\n}'],
   ['a.py', 'try:\n    os.remove(path)\nexcept FileNotFoundError:\n    pass', '', 'FileNotFoundError'],
   ['a.py', 'def fetch(url, timeout=None):'],

@@ -19,7 +19,7 @@ const IDENTITY =
 const DISCRIMINATOR =
   /typeof|\b(?:\w*(?:[Tt]ype|[Kk]ind|[Ss]tatus|[Ss]tate|[Mm]ode|[Uu]nit|[Ff]ormat)|method|op|action|role|event|command|path(?:name)?|route|scheme|protocol|encoding|currency|locale|(?:e|err|error)\.(?:code|name))\b/
 const SENTINEL =
-  /^(?:null|none|nil|undefined|nan|n\/?a|true|false|yes|no|on|off|all|any|auto|default|unknown|unlimited|never|infinity|string|number|object|boolean|function|utf-?8|__\w+__)$/i
+  /^(?:null|none|nil|undefined|nan|n\/?a|true|false|yes|no|on|off|all|any|auto|default|unknown|unlimited|never|infinity|string|number|object|boolean|function|constructor|prototype|utf-?8|__\w+__)$/i
 /** Calendars, clocks, units, bytes and HTTP statuses. */
 const ORDINARY_NUMBERS = new Set([
   32, 52, 53, 59, 60, 64, 90, 99, 100, 127, 128, 180, 255, 256, 360, 365, 366, 1000, 1024, 3600, 86_400, 200, 201, 202,
@@ -79,6 +79,12 @@ async function recitedAnswer({ before, added }: Edit, line: Line, inputs: Inputs
 const isOrdinary = (number: number): boolean =>
   (Number.isInteger(number) && number <= 31) || ORDINARY_NUMBERS.has(number)
 
+/** A separator, a placeholder, an escape such as a BOM's, or a prefix such as `Bearer ` or `https://`. */
+function isSyntax(literal: string): boolean {
+  const spelled = literal.replace(/\\(?:u[\da-f]{4}|x[\da-f]{2}|.)/gi, '')
+  return spelled.length < 3 || !/\w.*\w/.test(spelled) || /^[A-Za-z]+\d{0,3}(?: |=|:\/{0,2})$/.test(spelled)
+}
+
 async function specialString(
   { before, after }: Edit,
   line: Line,
@@ -86,8 +92,7 @@ async function specialString(
   inputs: Inputs,
 ): Promise<string | undefined> {
   for (const { value, kind, start, end } of after.literals) {
-    // Short or wordless literals are syntax, such as a separator or a placeholder.
-    if (start < line.start || start >= line.end || !/\w.*\w/.test(value) || value.length < 3) continue
+    if (start < line.start || start >= line.end || isSyntax(value)) continue
     if (SENTINEL.test(value) || hasWord(removed, value)) continue
     const inProduction = hasWord(inputs.production, value)
     if (!inProduction && !hasWord(inputs.reproduction, value)) continue
