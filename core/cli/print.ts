@@ -7,7 +7,7 @@ import { printable } from '../publish/markdown.js'
 
 type Style = Parameters<typeof styleText>[0]
 
-export function styled(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
+function styled(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
   return stream.isTTY && stream.hasColors() ? styleText(style, printable(text)) : printable(text)
 }
 

@@ -1,5 +1,6 @@
 import { checkId } from '../local/ids.js'
-import { parseTarget, portOf, watchTraffic } from '../local/watch-traffic.js'
+import { parseTarget, watchTraffic } from '../local/watch-traffic.js'
+import { portOf } from '../proxy/target.js'
 import { UserError } from '../user-error.js'
 import { interrupted, interruption } from './interruption.js'
 import { exitAfterOutput, findDaemon, localSession, withOutbox } from './session.js'

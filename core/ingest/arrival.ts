@@ -59,3 +59,13 @@ function eventId(given: unknown): string {
   const id = String(given)
   return id.length <= MAX_ID_LENGTH && /^[\w.:-]+$/.test(id) ? id : hash('sha256', id).slice(0, 32)
 }
+
+/** The first arrival for each key, in the order that they came. */
+export function firstOfEach(arrivals: Arrival[], keyOf: (arrival: Arrival) => string): Arrival[] {
+  const firsts = new Map<string, Arrival>()
+  for (const arrival of arrivals) {
+    const key = keyOf(arrival)
+    if (!firsts.has(key)) firsts.set(key, arrival)
+  }
+  return [...firsts.values()]
+}

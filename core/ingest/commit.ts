@@ -3,7 +3,7 @@ import pg from 'pg'
 import { emittersOf } from '../errors/sighting.js'
 import type { Database } from '../store/schema.js'
 import { inTransaction } from '../store/transaction.js'
-import type { Arrival } from './arrival.js'
+import { firstOfEach, type Arrival } from './arrival.js'
 import { bugKey, effectOf, findIncidents, openIncidents, wakeIncidents, type KnownIncidents } from './incidents.js'
 
 const TALLY_SHARDS = 16
@@ -20,11 +20,10 @@ const eventKey = ({ projectId, id }: Pick<Arrival, 'projectId' | 'id'>): string 
 
 /** Stores a batch with its incidents and jobs in one commit, and gives each event's incident. */
 export async function commitBatch(db: Database, batch: Arrival[], graceMinutes: number): Promise<number[]> {
-  const distinct = new Map<string, Arrival>()
-  for (const arrival of batch) if (!distinct.has(eventKey(arrival))) distinct.set(eventKey(arrival), arrival)
+  const distinct = firstOfEach(batch, eventKey)
   for (let tries = 1; ; tries++) {
     try {
-      const placed = await place(db, [...distinct.values()], graceMinutes)
+      const placed = await place(db, distinct, graceMinutes)
       return batch.map((arrival) => placed.get(eventKey(arrival)) as number)
     } catch (error) {
       const passing = error instanceof Raced || (error instanceof pg.DatabaseError && error.code === DEADLOCK)

@@ -5,7 +5,7 @@ import type { Evidence, Status } from '../incidents/states.js'
 import { transition } from '../incidents/transition.js'
 import { locationOf } from '../stack/identity.js'
 import type { Database } from '../store/schema.js'
-import type { Arrival } from './arrival.js'
+import { firstOfEach, type Arrival } from './arrival.js'
 import { cleanText } from './sanitize.js'
 
 const MAX_TITLE_LENGTH = 1000
@@ -26,7 +26,7 @@ export const bugKey = ({ projectId, fingerprint }: Pick<Arrival, 'projectId' | '
   `${projectId} ${fingerprint}`
 
 export async function findIncidents(db: Database, arrivals: Arrival[]): Promise<KnownIncidents> {
-  const bugs = [...new Map(arrivals.map((arrival) => [bugKey(arrival), arrival])).values()]
+  const bugs = firstOfEach(arrivals, bugKey)
   const { rows } = await sql<Known & Pick<Arrival, 'projectId' | 'fingerprint'>>`
     select id, project_id as "projectId", fingerprint, status, awaits,
       extract(epoch from now() - status_since)::float8 / 60 as "minutesInStatus",
@@ -57,9 +57,7 @@ export function effectOf(
 
 /** Opens an incident for each new bug, with its job unless there are only warnings. Another process may get there first. */
 export async function openIncidents(trx: Database, arrivals: Arrival[]): Promise<void> {
-  const firsts = new Map<string, Arrival>()
-  for (const arrival of arrivals) if (!firsts.has(bugKey(arrival))) firsts.set(bugKey(arrival), arrival)
-  const rows = [...firsts.values()].map(({ projectId, fingerprint, fault }) => ({
+  const rows = firstOfEach(arrivals, bugKey).map(({ projectId, fingerprint, fault }) => ({
     project_id: projectId,
     fingerprint,
     type: fault.type,

@@ -9,7 +9,7 @@ import { batcher } from './batcher.js'
 import { commitBatch } from './commit.js'
 import { rateLimiter } from './rate-limit.js'
 
-export const MAX_EVENTS_A_REQUEST = 1000
+const MAX_EVENTS_A_REQUEST = 1000
 const MAX_PENDING_BYTES = 32 * 1024 * 1024
 
 /** None of the request's events is acknowledged. */
@@ -22,6 +22,8 @@ export class IngestRefusal extends Error {
     super(message)
   }
 }
+
+export const databaseAway = (): IngestRefusal => new IngestRefusal('unavailable', 'the database is not available', 5)
 
 export type Ingester = (sender: Sender, values: unknown[]) => Promise<Receipt[]>
 
@@ -50,7 +52,7 @@ export function ingester(db: Database, graceMinutes: number, log: Logger): Inges
       return { event_id: arrival.id, incident_id: await batches.add(arrival) }
     } catch (error) {
       if (blamesEvent(error)) return { error: `the database refused the event: ${messageOf(error)}` }
-      throw new IngestRefusal('unavailable', 'the database is not available', 5)
+      throw databaseAway()
     }
   }
 

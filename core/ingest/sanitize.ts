@@ -3,7 +3,7 @@ import { isCardNumber } from './mask/shapes.js'
 import { maskText } from './mask/text.js'
 
 export const MAX_DEPTH = 64
-export const MAX_STRING_LENGTH = 32_768
+const MAX_STRING_LENGTH = 32_768
 const MAX_KEY_LENGTH = 200
 const MAX_KNOWN_KEYS = 2000
 

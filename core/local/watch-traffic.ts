@@ -1,4 +1,5 @@
 import { startProxy, type Proxy } from '../proxy/proxy.js'
+import { portOf } from '../proxy/target.js'
 import { messageOf, UserError } from '../user-error.js'
 import { Matcher } from './pairing/matcher.js'
 import { answerClaims } from './pairing/rendezvous.js'
@@ -12,8 +13,6 @@ export function parseTarget(target: string): URL {
   if (URL.canParse(url) && /^https?:\/\//i.test(url)) return new URL(url)
   throw new UserError(`the target "${target}" is not an http or https URL, such as http://localhost:3000`)
 }
-
-export const portOf = (url: URL): number => Number(url.port || (url.protocol === 'https:' ? 443 : 80))
 
 /** Runs a proxy for the sources, and lets the target's process claim the failures that it printed a stack for. */
 export async function watchTraffic(

@@ -1,8 +1,9 @@
 import { mkdtemp } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { ProjectSetup } from '../config/project-setup.js'
-import type { Check, CheckName, Confidence, Fault, Forge, StepContext } from '../contract/index.js'
+import type { Fault, Forge, StepContext } from '../contract/index.js'
 import type { Reason } from '../incidents/reasons.js'
+import type { Candidate, Publication } from '../incidents/records.js'
 import { cloneRepository, type Clone } from '../repository/clone.js'
 import { commitOfFault } from '../repository/history.js'
 import { createRunner, type Runner, type RunnerPlaces } from '../workspace/runner.js'
@@ -28,26 +29,6 @@ export interface Journal {
   intentions(): Promise<Publication[]>
   /** Throws if the work is no longer this worker's. */
   fence(): Promise<void>
-}
-
-/** Something that a step offered, with the gate's word on it. */
-export interface Candidate {
-  step: string
-  reproduction: string
-  patch: string | null
-  title: string | null
-  confidence: Confidence | null
-  checks: Check[]
-  refused_by: CheckName | 'confidence' | null
-}
-
-export interface Publication {
-  branch: string
-  target: string
-  commit: string
-  title: string
-  description: string
-  patch: string
 }
 
 export type Stopped = { kind: 'stopped'; reason: Reason }

@@ -5,7 +5,7 @@ import { transition } from '../incidents/transition.js'
 import type { Database } from '../store/schema.js'
 import { inTransaction } from '../store/transaction.js'
 
-export class LeaseLost extends Error {}
+class LeaseLost extends Error {}
 
 /** A worker's right to one incident. All times are the database's, so the processes' clocks need not agree. */
 export interface Lease {

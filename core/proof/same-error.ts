@@ -50,7 +50,7 @@ export function describeError({ type, message, frames }: Pick<Fault, 'type' | 'm
 }
 
 /** Same type, same message up to its variable parts, same application frame nearest the throw. */
-export function isSameError(fault: Fault, printed: PrintedError, paths: Paths): boolean {
+function isSameError(fault: Fault, printed: PrintedError, paths: Paths): boolean {
   if (!sameType(fault, printed) || !sameMessage(fault.message, printed.message)) return false
   const seen = withOwners(printed.frames).find(isOwn)
   // A stack overflows at any call of its cycle.

@@ -1,5 +1,6 @@
+import type { Publication } from '../incidents/records.js'
 import { Setback } from '../incidents/setback.js'
-import { stopped, type OpenCase, type Publication, type Stopped } from '../pipeline/case.js'
+import { stopped, type OpenCase, type Stopped } from '../pipeline/case.js'
 import { messageOf } from '../user-error.js'
 
 export interface Published {

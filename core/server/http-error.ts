@@ -9,7 +9,6 @@ export class HttpError extends Error {
   constructor(
     readonly statusCode: number,
     message: string,
-    readonly retryAfterSeconds?: number,
   ) {
     super(message)
   }
@@ -21,10 +20,10 @@ const STATUS_OF_REFUSAL = { too_many: 413, rate_limited: 429, unavailable: 503 }
 
 /** Every failure is `{"error": "…"}`. */
 export function replyWithError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): FastifyReply {
-  if (error instanceof IngestRefusal || error instanceof HttpError) {
+  if (error instanceof HttpError) return reply.code(error.statusCode).send({ error: error.message })
+  if (error instanceof IngestRefusal) {
     if (error.retryAfterSeconds) reply.header('retry-after', error.retryAfterSeconds)
-    const status = error instanceof HttpError ? error.statusCode : STATUS_OF_REFUSAL[error.kind]
-    return reply.code(status).send({ error: error.message })
+    return reply.code(STATUS_OF_REFUSAL[error.kind]).send({ error: error.message })
   }
   if (error instanceof UserError)
     return reply.code(error instanceof NotFound ? 404 : 400).send({ error: error.message })

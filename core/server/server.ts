@@ -2,7 +2,7 @@ import { fastify, LogController, type FastifyBaseLogger, type FastifyInstance } 
 import { sql } from 'kysely'
 import type { Config } from '../config/load.js'
 import type { Source } from '../contract/index.js'
-import { ingester } from '../ingest/ingest.js'
+import { databaseAway, ingester } from '../ingest/ingest.js'
 import { keyring } from '../projects/keyring.js'
 import { isAdminToken } from '../projects/tokens.js'
 import type { Database } from '../store/schema.js'
@@ -32,7 +32,7 @@ export function createServer(db: Database, log: Logger): FastifyInstance {
   app.get('/healthz', () => ({ status: 'alive' }))
   app.get('/readyz', async () => {
     await sql`select`.execute(db).catch(() => {
-      throw new HttpError(503, 'the database is not available', 5)
+      throw databaseAway()
     })
     return { status: 'ready' }
   })

@@ -1,6 +1,7 @@
 import type { ColumnType, Generated, Kysely } from 'kysely'
-import type { Analysis, Check, CheckName, Confidence } from '../contract/index.js'
+import type { Analysis, Check } from '../contract/index.js'
 import type { ReasonCode } from '../incidents/reasons.js'
+import type { Candidate, Publication } from '../incidents/records.js'
 import type { Evidence, Stage, Status } from '../incidents/states.js'
 
 /** Written as JSON text, because pg would send an array as a PostgreSQL array. */
@@ -70,28 +71,16 @@ export interface Tables {
     status: Status | null
     message: string
   }
-  candidates: {
+  candidates: Omit<Candidate, 'checks'> & {
     id: Generated<number>
     incident_id: number
     created_at: Generated<Date>
-    step: string
-    title: string | null
-    confidence: Confidence | null
-    reproduction: string
-    patch: string | null
     checks: Json<Check[]>
-    refused_by: CheckName | 'confidence' | null
   }
-  publications: {
+  publications: Publication & {
     id: Generated<number>
     incident_id: number
     round: number
-    branch: string
-    target: string
-    commit: string
-    title: string
-    description: string
-    patch: string
     url: string | null
     /** Null while it is only a worker's intent to push. */
     published_at: Date | null

@@ -1,7 +1,7 @@
 // Mounts the sources' routes behind core's key, origin and size checks.
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
 import type { SourceRequest, SourceRoute } from '../../contract/index.js'
-import type { Ingester } from '../../ingest/ingest.js'
+import { databaseAway, type Ingester } from '../../ingest/ingest.js'
 import type { Keyring, Sender } from '../../projects/keyring.js'
 import { MAX_BODY_BYTES, unpack } from '../body.js'
 import { HttpError } from '../http-error.js'
@@ -67,7 +67,7 @@ async function admit(
   if (!key) throw new HttpError(401, "the project's key is missing")
 
   const sender = await keys.find(key).catch(() => {
-    throw new HttpError(503, 'the database is not available', 5)
+    throw databaseAway()
   })
   if (!sender) throw new HttpError(401, 'no project has this key')
   if (!origin) return sender

@@ -1,0 +1,22 @@
+// What the fix stage records about an incident.
+import type { Check, CheckName, Confidence } from '../contract/index.js'
+
+/** Something that a step offered, with the gate's word on it. */
+export interface Candidate {
+  step: string
+  reproduction: string
+  patch: string | null
+  title: string | null
+  confidence: Confidence | null
+  checks: Check[]
+  refused_by: CheckName | 'confidence' | null
+}
+
+export interface Publication {
+  branch: string
+  target: string
+  commit: string
+  title: string
+  description: string
+  patch: string
+}
